@@ -1,0 +1,1 @@
+"""Where files live, and how to write them without losing any."""

@@ -1,0 +1,71 @@
+"""What a model pack says of itself: the content of its pack.json."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mbdesk.domain.terms import Assay, Evidence
+from mbdesk.domain.text import Section
+
+PACK_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class CohortCredit:
+    name: str
+    counts: dict[str, int]
+    credit: str = ""
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Counts on samples that took no part in fitting."""
+
+    method: str
+    """One sentence: how the samples were kept apart, and on what platforms."""
+    n: int = 0
+    correct: int = 0
+    answered: int = 0
+    wrong: int = 0
+    confusion: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By label, then by most probable class."""
+    sections: tuple[Section, ...] = ()
+    """The full account, shown on the Models page and in docs/validation.md."""
+
+
+@dataclass(frozen=True)
+class MapCloud:
+    """Where one class's reference samples lie on the map."""
+
+    label: str
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelCard:
+    format_version: int = PACK_FORMAT_VERSION
+    id: str
+    version: str
+    title: str
+    method: str
+    paper: str
+    assay: Assay
+    classes: tuple[str, ...]
+    cohorts: tuple[CohortCredit, ...]
+    validation: Validation
+    thresholds: dict[str, float]
+    """`call` is the probability that a group needs; a method adds its own."""
+    evidence: dict[str, Evidence]
+    """By output: `group`, `tumour_check` and each level of subtype."""
+    seed: int = 0
+    settings: dict[str, Any] = field(default_factory=dict)
+    reference_map: tuple[MapCloud, ...] = ()
+    tumours_tested: tuple[str, ...] = ()
+    """The other diagnoses that the tumour check was tested against."""
+    materials_tested: tuple[str, ...] = ()
+    """Among "frozen", "paraffin", "primary" and "relapse"."""
+    limits: tuple[str, ...] = ()
+    """Sentences that every report from this pack carries."""
+    arrays_sha256: str = ""
+    checksum: str = ""
+    """SHA-256 of everything else in pack.json, so it identifies the whole pack."""

@@ -1,0 +1,110 @@
+"""The patient, the specimen and the release of a report."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import Sex, Status
+from mbdesk.domain.text import Reason
+
+
+class Material(StrEnum):
+    FROZEN = "frozen"
+    PARAFFIN = "paraffin"
+
+
+class Timepoint(StrEnum):
+    PRIMARY = "primary"
+    RELAPSE = "relapse"
+
+
+class Tp53(StrEnum):
+    WILDTYPE = "wildtype"
+    MUTANT = "mutant"
+
+
+class ReportState(StrEnum):
+    DRAFT = "draft"
+    FINAL = "final"
+    AMENDED = "amended"
+
+
+@dataclass(frozen=True)
+class Patient:
+    name: str = ""
+    record_number: str = ""
+    birth_date: date | None = None
+    sex: Sex | None = None
+
+
+@dataclass(frozen=True)
+class Specimen:
+    accession: str = ""
+    description: str = ""
+    collected: date | None = None
+    requester: str = ""
+    material: Material | None = None
+    timepoint: Timepoint | None = None
+    tumour_cell_percent: int | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the pathologist adds. It stands beside the computed result, never in its place."""
+
+    histology: str = ""
+    is_medulloblastoma: bool | None = None
+    tp53: Tp53 | None = None
+    other: str = ""
+    comment: str = ""
+    override_group: str | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Integrated:
+    """One answer across a specimen's assays."""
+
+    status: Status
+    group: str | None
+    explanation: str = ""
+    conflict: bool = False
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str = ""
+    address: str = ""
+    logo: bytes = b""
+    paper: str = "A4"
+    research_appendix: bool = False
+
+
+@dataclass(frozen=True)
+class Release:
+    state: ReportState
+    report_number: str
+    issued: datetime
+    signer: str
+    account: str
+    replaces: str = ""
+    amendment_reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """All that a report says. One sample straight from a file has only its result."""
+
+    results: tuple[Result, ...]
+    integrated: Integrated
+    patient: Patient | None = None
+    specimen: Specimen = Specimen()
+    findings: Findings = Findings()
+    warnings: tuple[Reason, ...] = ()
+    release: Release | None = None
+    """None until it is signed."""
+
+    @classmethod
+    def of_result(cls, result: Result) -> "Case":
+        return cls(results=(result,), integrated=Integrated(result.status, result.group))

@@ -1,0 +1,21 @@
+"""Errors whose messages are written for the user."""
+
+
+class MbdeskError(Exception):
+    """Shown as it stands, never as a traceback: it names the cause and the remedy."""
+
+
+class InputError(MbdeskError):
+    """A file or a typed value cannot be used."""
+
+
+class PackError(MbdeskError):
+    """A model pack is missing, damaged, altered or too new."""
+
+
+class StorageError(MbdeskError):
+    """Something could not be saved or opened."""
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""

@@ -1,0 +1,45 @@
+"""One sample's measurements under canonical ids: all that a result may depend on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.table import Source, Unit, Well
+from mbdesk.domain.terms import Assay
+from mbdesk.domain.text import Reason
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Genes go by their current HGNC symbol and methylation probes by their bare cg id.
+
+    Expression values keep the file's scale, and only their order is meaningful. Methylation
+    values are betas. NanoString values are counts, control probes included. qPCR values are
+    mean Cq or delta Cq, with the single reactions in `wells`.
+    """
+
+    sample: str
+    assay: Assay
+    source: Source
+    index: Mapping[str, int]
+    """Each feature's position in `values`, in order. The profiles of a file share one."""
+    values: Floats
+    """NaN where the sample has no usable value, as for a probe that failed detection."""
+    unit: Unit = Unit.UNKNOWN
+    code_classes: Sequence[str] | None = None
+    wells: tuple[Well, ...] = ()
+    """The sample's own reactions, and the no-template controls of its plate."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    skipped_features: int = 0
+    notes: tuple[Reason, ...] = ()
+
+    def select(self, features: Sequence[str]) -> Floats:
+        """The values of these features, NaN for those that the sample lacks."""
+        positions = [self.index.get(feature, -1) for feature in features]
+        return np.append(self.values, np.nan)[np.array(positions, dtype=np.intp)]
+
+
+def index_of(features: Sequence[str]) -> dict[str, int]:
+    return {feature: position for position, feature in enumerate(features)}

@@ -1,0 +1,46 @@
+"""Progress reports and cancellation for long work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mbdesk.domain.errors import Cancelled
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Long work calls `update` or `check` several times a second, so that Cancel is prompt."""
+
+    on_update: Callable[[float, str], None] = lambda fraction, message: None
+    is_cancelled: Callable[[], bool] = lambda: False
+
+    def check(self) -> None:
+        if self.is_cancelled():
+            raise Cancelled
+
+    def update(self, fraction: float, message: str) -> None:
+        self.check()
+        self.on_update(fraction, message)
+
+    def part(self, start: float, end: float) -> "Progress":
+        """For a step whose own 0..1 fills start..end of the whole."""
+        return Progress(
+            lambda fraction, message: self.on_update(start + fraction * (end - start), message),
+            self.is_cancelled,
+        )
+
+    def each(self, items: Sequence[T], message: str) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.update(done / len(items), message)
+            yield item
+
+    def parts(self, items: Sequence[T]) -> Iterator[tuple[T, "Progress"]]:
+        """Each item with an equal share of the whole."""
+        for done, item in enumerate(items):
+            self.check()
+            yield item, self.part(done / len(items), (done + 1) / len(items))
+
+
+SILENT = Progress()

@@ -1,0 +1,89 @@
+"""One sample's result, with all that is needed to show it again without the pack."""
+
+from dataclasses import dataclass, field
+
+from mbdesk.domain.card import ModelCard
+from mbdesk.domain.table import Source
+from mbdesk.domain.terms import Assay, Evidence, Group, Sex, Status, TumourCheck
+from mbdesk.domain.text import Reason, Section
+
+
+@dataclass(frozen=True)
+class Check:
+    """A quality check as the user reads it. One with a `failure` ends in a no-call."""
+
+    name: str
+    value: str
+    limit: str
+    failure: Reason | None = None
+
+
+@dataclass(frozen=True)
+class ModelOutput:
+    version: str
+    evidence: Evidence
+    label: str | None
+    scores: dict[str, float]
+    title: str = ""
+    second_opinion: bool = False
+
+
+@dataclass(frozen=True)
+class Subtype:
+    level: str
+    """The key of this output in the card's `evidence`."""
+    title: str
+    label: str | None
+    """None is "undetermined"."""
+    probabilities: dict[str, float]
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A gene's or metagene's value beside each class's usual (low, middle, high)."""
+
+    name: str
+    value: float
+    ranges: dict[str, tuple[float, float, float]]
+    marks: str = ""
+    """The class in which it is raised."""
+
+
+@dataclass(frozen=True)
+class PairVote:
+    """`high` above `low` speaks for `group`. `vote` runs from -1 (against) to 1 (for)."""
+
+    group: Group
+    high: str
+    low: str
+    vote: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    sample: str
+    assay: Assay
+    source: Source
+    card: ModelCard
+    status: Status
+    group: str | None
+    """A Group, "G3/G4", or None for a no-call."""
+    best: Group | None
+    probabilities: dict[Group, float] | None
+    coverage: float
+    tumour_check: TumourCheck
+    reasons: tuple[Reason, ...] = ()
+    checks: tuple[Check, ...] = ()
+    notes: tuple[Reason, ...] = ()
+    """Remarks that do not withhold the call, such as an excluded well."""
+    models: dict[str, ModelOutput] = field(default_factory=dict)
+    subtypes: tuple[Subtype, ...] = ()
+    map_position: tuple[float, float] | None = None
+    markers: tuple[Marker, ...] = ()
+    pairs: tuple[PairVote, ...] = ()
+    beta_histogram: tuple[float, ...] = ()
+    predicted_sex: Sex | None = None
+    readings: tuple[Section, ...] = ()
+    """Measurements that the report lists, such as each gene's delta Cq."""
+    site_calibration: str = ""

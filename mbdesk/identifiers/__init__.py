@@ -1,0 +1,1 @@
+"""Any gene or probe id to the canonical one; value scale; duplicates."""

@@ -1,0 +1,1 @@
+"""Bytes to a Table, with the file's own ids and values."""

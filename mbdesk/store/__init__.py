@@ -1,0 +1,1 @@
+"""Cases, runs, reports and the audit trail in SQLite."""

@@ -1,0 +1,1 @@
+"""Research analysis of a cohort. Nothing here reaches a patient's report."""

@@ -1,0 +1,1 @@
+"""Cohorts, pack recipes, cross-validation and metrics."""
