@@ -31,6 +31,8 @@ class Profile:
     code_classes: Sequence[str] | None = None
     wells: tuple[Well, ...] = ()
     """The sample's own reactions, and the no-template controls of its plate."""
+    reference_genes: tuple[str, ...] = ()
+    """qPCR: the user's choice. Empty means GAPDH."""
     facts: Mapping[str, str] = field(default_factory=dict)
     skipped_features: int = 0
     notes: tuple[Reason, ...] = ()

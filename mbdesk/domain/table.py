@@ -55,6 +55,7 @@ class ImportOptions:
     header_row: int | None = None
     samples_in_rows: bool | None = None
     platform: str | None = None
+    reference_genes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
