@@ -1,0 +1,177 @@
+"""The packs on this computer, and which one is active for each assay."""
+
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+from mbdesk.calling.registry import caller_for
+from mbdesk.classifiers.packs import CARD_FILE, Pack, load_pack, save_pack
+from mbdesk.disk.locations import bundled, home
+from mbdesk.disk.preferences import load_preference, save_preference
+from mbdesk.disk.writing import file_stem
+from mbdesk.domain.card import ModelCard
+from mbdesk.domain.errors import PackError, StorageError
+from mbdesk.domain.terms import Assay
+
+BUNDLED = {
+    Assay.EXPRESSION: "rambat",
+    Assay.METHYLATION: "metagene-svm",
+    Assay.QPCR: "six-gene",
+    Assay.NANOSTRING: "nanostring-22",
+}
+# For each assay, the names that were made active, oldest first.
+CHOICES = "active-packs"
+
+
+@dataclass(frozen=True)
+class PackEntry:
+    name: str
+    """The pack's id, numbered where this computer has several packs with that id."""
+    path: Path
+    is_bundled: bool
+    is_active: bool
+    card: ModelCard | None
+    problem: str = ""
+    """Why there is no card."""
+
+
+def bundled_pack(assay: Assay) -> Pack:
+    return load_pack(bundled("models") / BUNDLED[assay])
+
+
+def bundled_packs() -> list[Pack]:
+    return [bundled_pack(assay) for assay in BUNDLED]
+
+
+def active_pack(assay: Assay) -> Pack:
+    """A chosen pack that has been damaged is an error: no other is used in its place."""
+    name = active_name(assay)
+    try:
+        return load_pack(_path_of(name))
+    except PackError as error:
+        if name == BUNDLED[assay]:
+            raise
+        raise PackError(
+            f"{error} It is the active {assay} pack; choose another on the Models page "
+            f"or with 'mbdesk packs revert {assay}'."
+        ) from error
+
+
+def active_name(assay: Assay) -> str:
+    return _history(assay)[-1]
+
+
+def previous_name(assay: Assay) -> str | None:
+    history = _history(assay)
+    return history[-2] if len(history) > 1 else None
+
+
+def find_pack(id_or_path: str | Path) -> Pack:
+    return load_pack(locate_pack(id_or_path))
+
+
+def locate_pack(id_or_path: str | Path) -> Path:
+    """Text is tried as a path first, and then as the name of a pack on this computer."""
+    path = Path(id_or_path)
+    if path.is_file():
+        return path.parent if path.name == CARD_FILE else path
+    if (path / CARD_FILE).exists():
+        return path
+    return _path_of(_known_name(str(id_or_path)))
+
+
+def is_bundled(path: Path) -> bool:
+    return path.resolve().parent == bundled("models").resolve()
+
+
+def list_packs() -> list[PackEntry]:
+    active = {active_name(assay) for assay in Assay}
+    entries = []
+    for name in _names():
+        path = _path_of(name)
+        try:
+            card, problem = load_pack(path).card, ""
+        except PackError as error:
+            card, problem = None, str(error)
+        entries.append(PackEntry(name, path, is_bundled(path), name in active, card, problem))
+    return entries
+
+
+def install_pack(pack: Pack) -> str:
+    """Adds the pack beside the others, not as the active one, and gives its name here."""
+    caller_for(pack)
+    for entry in list_packs():
+        if entry.card and entry.card.checksum == pack.card.checksum:
+            return entry.name
+    # A deleted pack's name is not given again while it is among the choices.
+    taken = {name.casefold() for name in chain(_names(), *_choices().values())}
+    stem = file_stem(pack.card.id)
+    numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    name = next(name for name in numbered if name.casefold() not in taken)
+    save_pack(pack, _path_of(name))
+    return name
+
+
+def export_pack(id_or_path: str | Path, path: Path, *, replace: bool = False) -> None:
+    pack = find_pack(id_or_path)
+    if not replace:
+        require_free(path)
+    save_pack(pack, path)
+
+
+def require_free(path: Path) -> None:
+    """An empty folder will do."""
+    if path.is_file() or (path.is_dir() and any(path.iterdir())):
+        raise StorageError(f"{path} already exists. Choose another name for the pack.")
+
+
+def activate(name: str) -> ModelCard:
+    name = _known_name(name)
+    pack = load_pack(_path_of(name))
+    caller_for(pack)
+    history = _history(pack.card.assay)
+    if history[-1] != name:
+        _save_history(pack.card.assay, [*history, name])
+    return pack.card
+
+
+def revert(assay: Assay) -> str:
+    """Makes the pack that was active before this one active again, and gives its name."""
+    history = _history(assay)
+    if len(history) == 1:
+        raise PackError(f"The active {assay} pack has never been changed, so none came before it.")
+    _save_history(assay, history[:-1])
+    return history[-2]
+
+
+def _choices() -> dict[str, list[str]]:
+    return load_preference(CHOICES, dict[str, list[str]], {})
+
+
+def _history(assay: Assay) -> list[str]:
+    return _choices().get(assay) or [BUNDLED[assay]]
+
+
+def _save_history(assay: Assay, history: list[str]) -> None:
+    save_preference(CHOICES, _choices() | {assay.value: history})
+
+
+def _names() -> list[str]:
+    return [*BUNDLED.values(), *sorted(path.stem for path in (home() / "packs").glob("*.zip"))]
+
+
+def _known_name(text: str) -> str:
+    names = _names()
+    for name in names:
+        if name.casefold() == text.casefold():
+            return name
+    raise PackError(
+        f"There is no model pack {text}. Give the path of a pack's zip file or folder, "
+        f"or one of: {', '.join(names)}."
+    )
+
+
+def _path_of(name: str) -> Path:
+    if name in BUNDLED.values():
+        return bundled("models") / name
+    return home() / "packs" / f"{name}.zip"
