@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,12 +11,36 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("needs the public cohorts in ../shared/data")
+        lacking("needs the public cohorts in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def rscript():
+    """Runs R code, with the given packages loaded, and gives what it printed."""
+
+    def evaluate(code, *packages):
+        if not shutil.which("Rscript"):
+            lacking("needs R")
+        missing = "".join(
+            f'if (!suppressMessages(require("{p}"))) quit(status=9);' for p in packages
+        )
+        done = subprocess.run(
+            ["Rscript", "-"], input=missing + code, capture_output=True, text=True
+        )
+        if done.returncode == 9:
+            lacking(f"needs the R packages {', '.join(packages)}")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return evaluate
 
 
 @pytest.fixture(autouse=True)

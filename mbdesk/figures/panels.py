@@ -1,0 +1,98 @@
+"""The blocks in which the window and the PDF show one result."""
+
+from mbdesk.domain.result import Result, Subtype
+from mbdesk.domain.terms import Assay, Evidence
+from mbdesk.domain.text import TextTable
+from mbdesk.figures import methylation
+from mbdesk.figures.chart import GREY, Panel
+from mbdesk.figures.evidence_charts import map_chart, marker_chart, pair_chart, probability_chart
+from mbdesk.figures.palette import style_of
+from mbdesk.figures.wording import evidence_words, percent
+
+_MARKER_SCALES = {
+    Assay.EXPRESSION: "Rank among the sample's genes (percentile)",
+    Assay.QPCR: "Level against the panel's mean (log2)",
+    Assay.NANOSTRING: "Level against the panel's mean (log2)",
+}
+
+
+def probability_panel(result: Result) -> Panel | None:
+    """None for a no-call, whose bars would suggest a group."""
+    if result.group is None or result.probabilities is None:
+        return None
+    bars = {group.value: probability for group, probability in result.probabilities.items()}
+    return Panel(
+        "Probability of each group", chart=probability_chart(bars, result.card.thresholds["call"])
+    )
+
+
+def quality_panel(result: Result) -> Panel:
+    rows = tuple(
+        (check.name, check.value, check.limit, "Failed" if check.failure else "Passed")
+        for check in result.checks
+    )
+    return Panel("Quality", table=TextTable(("Check", "Found", "Needed", "Outcome"), rows))
+
+
+def evidence_panels(result: Result) -> list[Panel]:
+    panels = [_subtype_panel(result, subtype) for subtype in result.subtypes]
+    if result.map_position:
+        panels.append(
+            Panel(
+                "Reference map",
+                "The reference tumours are fixed, and the sample is placed among them. "
+                "The map illustrates the evidence and does not decide the call.",
+                map_chart(result.card.reference_map, result.map_position),
+            )
+        )
+    if result.markers and result.assay in _MARKER_SCALES:
+        panels.append(
+            Panel(
+                "Marker genes",
+                "Each band is a group's usual range; the star is this sample.",
+                marker_chart(result.markers, _MARKER_SCALES[result.assay]),
+            )
+        )
+    if result.pairs:
+        panels.append(
+            Panel(
+                "Gene pairs for and against",
+                "A pair speaks for its group when its first gene is higher than its second. "
+                "These are the strongest on each side.",
+                pair_chart(result.pairs),
+            )
+        )
+    if result.assay is Assay.METHYLATION:
+        panels += methylation.panels(result)
+    panels += [Panel(each.title, each.text, table=each.table) for each in result.readings]
+    return panels + _second_opinions(result)
+
+
+def _subtype_panel(result: Result, subtype: Subtype) -> Panel:
+    finding = (
+        f"{subtype.label}, with a probability of {percent(subtype.probabilities[subtype.label])}."
+        if subtype.label
+        else "Undetermined: none is probable enough."
+    )
+    colour = style_of(result.group).colour if subtype.label else GREY
+    return Panel(
+        subtype.title,
+        f"{finding} {evidence_words(subtype.evidence)}.",
+        probability_chart(subtype.probabilities, colour=colour),
+        research=subtype.evidence is Evidence.RESEARCH,
+    )
+
+
+def _second_opinions(result: Result) -> list[Panel]:
+    if result.group is None:
+        return []
+    return [
+        Panel(
+            f"Second opinion: {output.title or name}",
+            f"{style_of(output.label).name}. This reads the same data and never changes the call.",
+            probability_chart(output.scores) if output.scores else None,
+            research=output.evidence is Evidence.RESEARCH,
+        )
+        for name, output in result.models.items()
+        if output.second_opinion
+    ]

@@ -1,0 +1,98 @@
+"""A result in plain words, the same in the window and on the PDF."""
+
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import G3_OR_G4, Assay, Evidence, Group, Status, TumourCheck
+from mbdesk.figures.palette import style_of
+
+ASSAY_NAMES = {
+    Assay.EXPRESSION: "Gene expression",
+    Assay.METHYLATION: "Methylation array",
+    Assay.QPCR: "qPCR",
+    Assay.NANOSTRING: "NanoString",
+}
+
+_GROUP_HEADLINES: dict[str | None, str] = {
+    Group.WNT: "WNT-activated",
+    Group.SHH: "SHH-activated",
+    Group.G3: "Group 3 (non-WNT/non-SHH)",
+    Group.G4: "Group 4 (non-WNT/non-SHH)",
+    G3_OR_G4: "Non-WNT/non-SHH (Group 3 or Group 4)",
+    None: "No call",
+}
+
+_EVIDENCE_WORDS = {
+    Evidence.VALIDATED: "Validated: tested on independent cohorts of this assay",
+    Evidence.TRANSFERRED: "Transferred: tested only on data from another assay",
+    Evidence.RESEARCH: "Research only: not tested on an independent cohort",
+}
+
+
+def percent(probability: float) -> str:
+    """Rounded down, so that a probability under a threshold never reads as reaching it."""
+    if probability < 0.01:
+        return "<1%"
+    return ">99%" if probability > 0.99 else f"{int(probability * 100 + 1e-9)}%"
+
+
+def group_headline(status: Status, group: str | None, presumed: bool = False) -> str:
+    """`presumed`: nothing has shown that the tumour is a medulloblastoma."""
+    if status is Status.PARTIAL and group == Group.SHH:
+        words = "consistent with SHH, not confirmed"
+    else:
+        words = _GROUP_HEADLINES[group]
+    if presumed and group:
+        return f"If this is a medulloblastoma: {words}"
+    return words[0].upper() + words[1:]
+
+
+def headline(result: Result) -> str:
+    presumed = result.tumour_check is TumourCheck.NOT_ASSESSED
+    return group_headline(result.status, result.group, presumed)
+
+
+def call_probability(result: Result) -> float | None:
+    """The probability of what was called: for G3/G4, of the two together."""
+    if result.group is None or result.probabilities is None:
+        return None
+    return sum(result.probabilities[Group(part)] for part in result.group.split("/"))
+
+
+def explanation(result: Result) -> str:
+    """How sure the call is or, for a no-call, why there is none."""
+    probability = call_probability(result)
+    if probability is None:
+        return " ".join(reason.message for reason in result.reasons)
+    needed = f"{result.card.thresholds['call']:.0%}"
+    if result.group == G3_OR_G4:
+        return (
+            f"Group 3 and Group 4 together have a probability of {percent(probability)}. "
+            f"Neither reaches alone the {needed} that a call needs."
+        )
+    sentence = (
+        f"The probability of {style_of(result.group).name} is {percent(probability)}; "
+        f"a call needs {needed}."
+    )
+    if result.status is Status.PARTIAL:
+        sentence += " This is by exclusion of the other groups: other tumours look the same."
+    return sentence
+
+
+def next_steps(result: Result) -> list[str]:
+    """What to do about a no-call."""
+    return list(dict.fromkeys(reason.remedy for reason in result.reasons if reason.remedy))
+
+
+def evidence_words(evidence: Evidence) -> str:
+    return _EVIDENCE_WORDS[evidence]
+
+
+def tumour_check_words(result: Result) -> str:
+    if result.tumour_check is TumourCheck.NOT_ASSESSED:
+        return "Not assessed: these data cannot tell a medulloblastoma from another tumour."
+    outcome = (
+        "Passed: the profile looks like a medulloblastoma."
+        if result.tumour_check is TumourCheck.PASSED
+        else "Failed: the profile does not look like a medulloblastoma."
+    )
+    tested = result.card.tumours_tested
+    return f"{outcome} The check was tested against {', '.join(tested)}." if tested else outcome

@@ -1,0 +1,106 @@
+"""From files or profiles to results, each by the active pack of its assay."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mbdesk.calling.registry import Caller, caller_for
+from mbdesk.classifiers.packs import Pack
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.result import Result
+from mbdesk.domain.table import ImportOptions
+from mbdesk.domain.terms import Assay
+from mbdesk.figures.wording import ASSAY_NAMES
+from mbdesk.workflows.importing import import_files
+from mbdesk.workflows.packs import active_pack, bundled_packs, find_pack
+from mbdesk.workflows.site_calibration import calibrated
+
+if TYPE_CHECKING:
+    from mbdesk.calling.panel import PanelCaller
+
+SECOND_OPINION_PACK = "six-gene"
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    profile: Profile
+    result: Result
+
+
+@dataclass(frozen=True)
+class Batch:
+    classified: list[Classified]
+    failures: Sequence[InputError]
+    """One for each file that could not be used. The other files are classified."""
+
+
+class Models:
+    """Loads each assay's pack when first needed. A given pack stands in for all of them."""
+
+    def __init__(self, pack: Pack | None = None) -> None:
+        self._pack = pack
+        self._callers: dict[Assay, Caller] = {}
+
+    def wanted(self, assay: Assay) -> Collection[str] | None:
+        """The rows that a reader must parse. Expression ranks need them all."""
+        return self._caller(assay).features if assay is Assay.METHYLATION else None
+
+    def call(self, profile: Profile) -> Result:
+        result = self._caller(profile.assay).call(profile)
+        if profile.assay is Assay.EXPRESSION and result.group:
+            opinion = self._panel.second_opinion(profile)
+            if opinion:
+                return replace(result, models={**result.models, SECOND_OPINION_PACK: opinion})
+        return result
+
+    def _caller(self, assay: Assay) -> Caller:
+        if assay not in self._callers:
+            pack = self._pack or active_pack(assay)
+            if pack.card.assay is not assay:
+                raise InputError(
+                    f"The pack {pack.card.id} is for {ASSAY_NAMES[pack.card.assay]} data, but "
+                    f"these are {ASSAY_NAMES[assay]} data. Choose a pack for this assay."
+                )
+            self._callers[assay] = caller_for(calibrated(pack))
+        return self._callers[assay]
+
+    @cached_property
+    def _panel(self) -> "PanelCaller":
+        from mbdesk.calling.panel import PanelCaller
+
+        return PanelCaller(find_pack(SECOND_OPINION_PACK))
+
+
+def classify_files(
+    paths: Sequence[Path],
+    options: ImportOptions = ImportOptions(),
+    pack: Pack | None = None,
+    progress: Progress = SILENT,
+) -> Batch:
+    models = Models(pack)
+    imported = import_files(paths, options, models.wanted, progress.part(0, 0.7))
+    return Batch(_classify(imported.profiles, models, progress.part(0.7, 1)), imported.failures)
+
+
+def classify_profiles(
+    profiles: Sequence[Profile], pack: Pack | None = None, progress: Progress = SILENT
+) -> list[Classified]:
+    return _classify(profiles, Models(pack), progress)
+
+
+def classify_examples(progress: Progress = SILENT) -> list[Classified]:
+    """By the bundled packs as shipped, whatever the laboratory has made active."""
+    classified = []
+    for pack, part in progress.parts(bundled_packs()):
+        caller = caller_for(pack)
+        examples = part.each(caller.examples(), "Classifying the examples")
+        classified += [Classified(example, caller.call(example)) for example in examples]
+    return classified
+
+
+def _classify(profiles: Sequence[Profile], models: Models, progress: Progress) -> list[Classified]:
+    return [Classified(each, models.call(each)) for each in progress.each(profiles, "Classifying")]
