@@ -1,6 +1,6 @@
 """A file as read: its own ids and values, before any meaning is given to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -17,6 +17,30 @@ class Unit(StrEnum):
     M_VALUE = "m_value"
     CQ = "cq"
     DELTA_CQ = "delta_cq"
+
+
+class IdKind(StrEnum):
+    SYMBOL = "symbol"
+    ENSEMBL = "ensembl"
+    ENTREZ = "entrez"
+    TRANSCRIPT = "transcript"
+    CPG = "cpg"
+    ARRAY_PROBE = "array_probe"
+    MOUSE = "mouse"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """What a list of ids is, and the share of them that are known as such."""
+
+    kind: IdKind
+    share: float
+
+
+Recogniser = Callable[[Sequence[str]], Recognition]
+Wanted = Callable[[Assay], Collection[str] | None]
+"""The canonical features that an assay's models use. None means all."""
 
 
 class WellRole(StrEnum):
@@ -67,6 +91,10 @@ class Table:
     values: Floats
     """Features by samples; NaN where the file has no value."""
     unit: Unit = Unit.UNKNOWN
+    stable_ids: Sequence[str] | None = None
+    """Ensembl or Entrez ids, where the file gives them beside the symbols in `features`."""
+    lengths: Floats | None = None
+    """Each feature's length in bases, where a table of counts gives it."""
     detection_p: Floats | None = None
     code_classes: Sequence[str] | None = None
     """NanoString: Endogenous, Housekeeping, Positive or Negative, for each feature."""

@@ -1,0 +1,60 @@
+"""Methylation tables to one beta per probe: suffixes removed, failures masked, repeats averaged."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.profile import Profile, index_of
+from mbdesk.domain.table import Table, Unit
+from mbdesk.domain.text import Reason
+from mbdesk.identifiers.merging import Merger
+
+HIGHEST_DETECTION_P = 0.05
+
+_EPIC_V2_SUFFIX = re.compile(r"_[TB][CO][12]\d+$", re.I)
+_M_VALUE_NOTE = Reason("m_values", "M-values were converted to betas.")
+
+
+def bare_probe(identifier: str) -> str:
+    if len(identifier) > 10:
+        identifier = _EPIC_V2_SUFFIX.sub("", identifier)
+    prefix = identifier[:2].lower()
+    return prefix + identifier[2:].upper() if prefix in ("cg", "ch", "rs") else identifier
+
+
+def methylation_profiles(table: Table) -> Iterator[Profile]:
+    probes = [bare_probe(feature) for feature in table.features]
+    index = index_of(sorted(set(probes)))
+    merger = Merger(np.array([index[probe] for probe in probes]))
+    notes = table.notes
+    if merger.merged_rows:
+        message = f"{merger.merged_rows:,} replicate probes were averaged with their twins."
+        notes = (*notes, Reason("replicates_averaged", message))
+    for position, sample in enumerate(table.samples):
+        column = table.values[:, position]
+        are_m_values = table.unit is Unit.M_VALUE or _look_like_m_values(column)
+        if are_m_values:
+            column = 1 / (1 + np.exp2(-column.clip(-60, 60)))
+        if table.detection_p is not None:
+            failed = table.detection_p[:, position] > np.float32(HIGHEST_DETECTION_P)
+            column = np.where(failed, np.nan, column)
+        yield Profile(
+            sample,
+            table.assay,
+            table.source,
+            index,
+            merger.mean(column).astype(np.float32, copy=False),
+            Unit.BETA,
+            facts=table.sample_facts.get(sample, {}),
+            skipped_features=table.skipped_features,
+            notes=(*notes, _M_VALUE_NOTE) if are_m_values else notes,
+        )
+
+
+def _look_like_m_values(column: Floats) -> bool:
+    """Betas stray a little from 0 to 1 after some corrections; intensities are never negative."""
+    present = np.count_nonzero(~np.isnan(column))
+    outside = np.count_nonzero((column < -0.1) | (column > 1.1))
+    return bool(outside > 0.2 * present and np.any(column < -0.1))
