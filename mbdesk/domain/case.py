@@ -5,7 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from mbdesk.domain.result import Result
-from mbdesk.domain.terms import Sex, Status
+from mbdesk.domain.terms import Sex, Status, TumourCheck
 from mbdesk.domain.text import Reason
 
 
@@ -70,6 +70,8 @@ class Integrated:
     group: str | None
     explanation: str = ""
     conflict: bool = False
+    conditional: bool = False
+    """No assay behind the group passed a tumour check: "If this is a medulloblastoma: ..."."""
 
 
 @dataclass(frozen=True)
@@ -107,4 +109,6 @@ class Case:
 
     @classmethod
     def of_result(cls, result: Result) -> "Case":
-        return cls(results=(result,), integrated=Integrated(result.status, result.group))
+        conditional = result.group is not None and result.tumour_check is not TumourCheck.PASSED
+        integrated = Integrated(result.status, result.group, conditional=conditional)
+        return cls(results=(result,), integrated=integrated)

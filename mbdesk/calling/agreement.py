@@ -1,0 +1,102 @@
+"""One answer for a specimen from its several assays, and what should give the reader pause."""
+
+from collections.abc import Sequence
+
+from mbdesk.domain.case import Integrated, Patient
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import G3_OR_G4, Assay, Evidence, Group, Status, TumourCheck
+from mbdesk.domain.text import Reason
+
+_ASSAYS = {
+    Assay.EXPRESSION: "expression",
+    Assay.METHYLATION: "methylation",
+    Assay.QPCR: "qPCR",
+    Assay.NANOSTRING: "NanoString",
+}
+_GROUPS: dict[str | None, str] = {"G3": "Group 3", "G4": "Group 4", G3_OR_G4: "Group 3 or 4"}
+NAMED_LOOKALIKES = 3
+
+
+def is_research(result: Result) -> bool:
+    return result.card.evidence.get("group", Evidence.RESEARCH) is Evidence.RESEARCH
+
+
+def integrate(results: Sequence[Result]) -> Integrated:
+    """The narrowest answer that every assay allows. Assays never outvote one another."""
+    counted = [result for result in results if not is_research(result)] or list(results)
+    answers = [result for result in counted if result.group]
+    account = _account(counted) if len(results) > 1 else ""
+    if len(counted) < len(results):
+        account += " A result from a research model is not counted."
+    if not answers:
+        return Integrated(Status.NO_CALL, None, account)
+    if not set.intersection(*map(_allowed, answers)):
+        explanation = f"The assays disagree, so there is no integrated group. {account}"
+        return Integrated(Status.NO_CALL, None, explanation, conflict=True)
+    checked = any(result.tumour_check is TumourCheck.PASSED for result in answers)
+    if not checked and _failed_tumour_check(counted):
+        explanation = (
+            "One assay finds that this does not look like a medulloblastoma, and the assay that "
+            f"names a group cannot tell, so there is no integrated group. {account}"
+        )
+        return Integrated(Status.NO_CALL, None, explanation)
+    firmest = min(answers, key=lambda result: (len(_allowed(result)), result.status != "called"))
+    return Integrated(firmest.status, firmest.group, account, conditional=not checked)
+
+
+def warnings(
+    results: Sequence[Result], patient: Patient | None, lookalike_cases: Sequence[str] = ()
+) -> tuple[Reason, ...]:
+    found = [_sex_warning(results, patient), _lookalike_warning(lookalike_cases)]
+    if _failed_tumour_check(results) and integrate(results).group:
+        found.append(
+            Reason(
+                "tumour_checks_differ",
+                "The specimen looks like a medulloblastoma in one assay, but not in another.",
+                "Review the tumour content and the identity of the material used for each.",
+            )
+        )
+    return tuple(warning for warning in found if warning)
+
+
+def _allowed(result: Result) -> set[str]:
+    return {Group.G3, Group.G4} if result.group == G3_OR_G4 else {str(result.group)}
+
+
+def _failed_tumour_check(results: Sequence[Result]) -> bool:
+    return any(result.tumour_check is TumourCheck.FAILED for result in results)
+
+
+def _account(results: Sequence[Result]) -> str:
+    return f"By {'; by '.join(f'{_ASSAYS[each.assay]}: {_answer(each)}' for each in results)}."
+
+
+def _answer(result: Result) -> str:
+    if result.status is Status.PARTIAL and result.group == Group.SHH:
+        return "consistent with SHH, not confirmed"
+    return _GROUPS.get(result.group, result.group or "no call")
+
+
+def _sex_warning(results: Sequence[Result], patient: Patient | None) -> Reason | None:
+    predicted = {result.predicted_sex for result in results if result.predicted_sex}
+    remedy = "Rule out a sample mix-up. A tumour can also lose a sex chromosome."
+    if patient and patient.sex and (other := predicted - {patient.sex}):
+        message = f"The sample looks {other.pop()}, but the patient is recorded as {patient.sex}."
+        return Reason("sex_mismatch", message, remedy)
+    if len(predicted) > 1:
+        return Reason("sex_mismatch", "One assay's sample looks male, another's female.", remedy)
+    return None
+
+
+def _lookalike_warning(case_ids: Sequence[str]) -> Reason | None:
+    """By case number alone: one patient's report must not name another patient."""
+    if not case_ids:
+        return None
+    named = ", ".join(case_ids[:NAMED_LOOKALIKES])
+    more = " and others" if len(case_ids) > NAMED_LOOKALIKES else ""
+    return Reason(
+        "near_identical",
+        f"The profile is almost identical to that of case {named}{more}, "
+        "which is not linked to the same patient.",
+        "Rule out a sample mix-up, or one sample imported twice.",
+    )

@@ -1,0 +1,122 @@
+"""Cases as they are kept: a specimen with its runs and signed reports, and the list of them."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from mbdesk.domain.case import Case, Patient, Release, ReportState, Specimen
+from mbdesk.domain.result import Result
+from mbdesk.domain.table import ImportOptions
+from mbdesk.domain.terms import Assay, Status
+from mbdesk.domain.text import Reason
+
+
+@dataclass(frozen=True)
+class Link:
+    """Whose sample this is."""
+
+    patient: Patient | None = None
+    specimen: Specimen = Specimen()
+
+
+@dataclass(frozen=True)
+class Run:
+    """One sample of one file, classified by one pack."""
+
+    id: str
+    added: datetime
+    options: ImportOptions
+    result: Result
+    current: bool = True
+    """False once it is replaced or withdrawn. It then stays on the record only."""
+
+
+@dataclass(frozen=True)
+class SignedReport:
+    release: Release
+    sha256: str
+    """Of the PDF."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredCase:
+    id: str
+    revision: str
+    """Changes with every edit. An edit that quotes an older one is refused."""
+    case: Case
+    """As signed, while nothing has changed since. Otherwise a draft with no `release`."""
+    runs: tuple[Run, ...]
+    """The current ones, in the order of `case.results`."""
+    warnings: tuple[Reason, ...]
+    """As of now, which may be more than a signed report holds."""
+    reports: tuple[SignedReport, ...]
+    """Oldest first."""
+    patient_id: str | None
+
+    @property
+    def state(self) -> ReportState:
+        return self.reports[-1].release.state if self.reports else ReportState.DRAFT
+
+    @property
+    def needs_amendment(self) -> bool:
+        return bool(self.reports) and self.case.release is None
+
+
+@dataclass(frozen=True)
+class CaseRow:
+    """One line of the worklist."""
+
+    id: str
+    added: datetime
+    samples: str
+    patient_name: str
+    record_number: str
+    birth_date: date | None
+    accession: str
+    assays: tuple[Assay, ...]
+    status: Status
+    group: str | None
+    conflict: bool
+    conditional: bool
+    synthetic: bool
+    state: ReportState
+    needs_amendment: bool
+
+
+class Sort(StrEnum):
+    ADDED = "added"
+    SAMPLE = "sample"
+    PATIENT = "patient"
+    ACCESSION = "accession"
+    GROUP = "group"
+    STATE = "state"
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str = ""
+    """Every word must occur in a name or number of the case, whatever its case and accents."""
+    state: ReportState | None = None
+    """DRAFT is all that waits for a signature, so it includes cases changed since signing."""
+    status: Status | None = None
+    group: str | None = None
+    sort: Sort = Sort.ADDED
+    descending: bool = True
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: tuple[CaseRow, ...]
+    total: int
+
+
+@dataclass(frozen=True)
+class AuditEntry:
+    number: int
+    time: str
+    account: str
+    action: str
+    case_id: str
+    detail: str
+    """Opaque ids, checksums and the names of fields: never what a user typed."""
+    digest: str

@@ -1,0 +1,106 @@
+"""The audit trail: each entry's digest covers the entry and the digest before it."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+
+import msgspec
+
+from mbdesk.domain.records import AuditEntry
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import now
+
+
+class Action(StrEnum):
+    SAMPLE_ADDED = "sample added"
+    SAMPLE_MOVED_OUT = "sample moved out"
+    SAMPLE_MOVED_IN = "sample moved in"
+    SAMPLE_WITHDRAWN = "sample withdrawn"
+    RESULT_REPLACED = "result replaced"
+    DETAILS_EDITED = "details edited"
+    PATIENT_CHANGED = "patient changed"
+    FINDINGS_EDITED = "findings edited"
+    SIGNED = "report signed"
+    REPORT_RECEIVED = "signed report received"
+    REPORT_ERASED = "report erased"
+    CASE_RECEIVED = "case file imported"
+    EXPORTED = "exported"
+    PRINTED = "printed"
+    CASE_ERASED = "case erased"
+    PATIENT_ERASED = "patient erased"
+    BACKED_UP = "backup saved"
+    RESTORED = "backup restored"
+
+
+def system_account() -> str:
+    """From the system where it can say, since anyone can set the USER variable."""
+    if sys.platform == "win32":
+        return os.getlogin()
+    import pwd
+
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return f"user {os.getuid()}"
+
+
+def record(
+    db: Database, action: Action, case_id: str = "", detail: str = "", remark: str = ""
+) -> int:
+    """`remark` is typed text, so it is kept outside the chain and is erased with its case."""
+    number, previous = head(db)
+    fields = (number + 1, now().isoformat(), system_account(), action.value, case_id, detail)
+    db.execute(
+        "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?)", (*fields, _digest(previous, fields))
+    )
+    if remark:
+        db.execute("INSERT INTO remarks VALUES (?, ?, ?)", (number + 1, case_id, remark))
+    return number + 1
+
+
+def head(db: Database) -> tuple[int, str]:
+    """The last number ever given, and the last digest."""
+    number, digest = db.execute(
+        "SELECT (SELECT seq FROM sqlite_sequence WHERE name = 'audit'),"
+        " (SELECT digest FROM audit ORDER BY number DESC LIMIT 1)"
+    ).fetchone()
+    return number or 0, digest or ""
+
+
+def entries(db: Database) -> Iterator[AuditEntry]:
+    return (AuditEntry(*row) for row in db.execute("SELECT * FROM audit ORDER BY number"))
+
+
+def latest(db: Database, case_id: str | None, limit: int) -> list[tuple[AuditEntry, str]]:
+    """Newest first, each with its remark."""
+    rows = db.execute(
+        "SELECT audit.*, coalesce(remark, '') FROM audit LEFT JOIN remarks ON entry = number "
+        f"{'WHERE audit.case_id = :case' if case_id else ''} ORDER BY number DESC LIMIT :limit",
+        {"case": case_id, "limit": limit},
+    )
+    return [(AuditEntry(*row[:-1]), row[-1]) for row in rows]
+
+
+def find(db: Database, *actions: Action, case_id: str | None = None) -> list[AuditEntry]:
+    marks = ", ".join("?" * len(actions))
+    rows = db.execute(
+        f"SELECT * FROM audit WHERE action IN ({marks}) {'AND case_id = ?' if case_id else ''}",
+        (*actions, case_id) if case_id else actions,
+    )
+    return [AuditEntry(*row) for row in rows]
+
+
+def first_break(db: Database) -> int | None:
+    """The number of the first entry that was altered or removed."""
+    expected, previous = 1, ""
+    for *fields, digest in db.execute("SELECT * FROM audit ORDER BY number"):
+        if fields[0] != expected or digest != _digest(previous, tuple(fields)):
+            return expected
+        expected, previous = expected + 1, digest
+    return expected if head(db)[0] >= expected else None
+
+
+def _digest(previous: str, fields: tuple[object, ...]) -> str:
+    return hashlib.sha256(msgspec.json.encode((previous, *fields))).hexdigest()

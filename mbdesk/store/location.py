@@ -1,0 +1,96 @@
+"""Where the case database lives, and who may read it."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from mbdesk.disk.locations import home
+from mbdesk.disk.preferences import load_preference, save_preference
+from mbdesk.disk.writing import explained
+from mbdesk.domain.errors import StorageError
+
+DATABASE_NAME = "cases.sqlite"
+PREFERENCE = "case_folder"
+NETWORK_FILE_SYSTEMS = frozenset(
+    {"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "afs", "ncpfs", "ceph", "glusterfs"}
+    | {"lustre", "gpfs", "beegfs", "webdav", "davfs", "sshfs", "rclone", "s3fs", "gvfsd-fuse"}
+    | {"9p", "vboxsf"}
+)
+
+
+def shared_folder() -> Path | None:
+    chosen = load_preference(PREFERENCE, str, "")
+    return Path(chosen) if chosen else None
+
+
+def remember_folder(folder: Path | None) -> None:
+    save_preference(PREFERENCE, str(folder.resolve()) if folder else "")
+
+
+def database_path() -> Path:
+    shared = shared_folder()
+    if shared and not os.path.isdir(shared):  # noqa: PTH112 (Path.is_dir raises on no access)
+        raise StorageError(
+            f"The case folder {shared} is missing or closed to this account. "
+            "Ask IT to restore it, or choose another case folder."
+        )
+    return (shared or home() / "cases") / DATABASE_NAME
+
+
+def backup_folder(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def make_folder(folder: Path) -> None:
+    """The user's own case folder is private. A folder within a shared one is as open as that."""
+    with explained(folder):
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if folder.parent != home():
+                _share_like_parent(folder, 0o7777)
+
+
+def make_file(path: Path) -> None:
+    """An empty file, open to those who may write in its folder and to no one else."""
+    make_folder(path.parent)
+    with explained(path), suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+        _share_like_parent(path, 0o666)
+
+
+def _share_like_parent(path: Path, bits: int) -> None:
+    if sys.platform == "win32":
+        return  # It inherits the folder's access list.
+    parent = path.parent.stat()
+    writers = 0o7700
+    writers |= stat.S_IRWXG if parent.st_mode & stat.S_IWGRP else 0
+    writers |= stat.S_IRWXO if parent.st_mode & stat.S_IWOTH else 0
+    # Some file systems, such as FAT, have no owners or modes to set.
+    with suppress(PermissionError):
+        os.chown(path, -1, parent.st_gid)
+    with suppress(PermissionError):
+        path.chmod(parent.st_mode & writers & bits)
+
+
+def refuse_network(folder: Path) -> None:
+    if _is_on_network(folder):
+        raise StorageError(
+            f"{folder} is on a network share, where a live case database can be corrupted. "
+            "Choose a case folder on this computer's own disk. Backups may go on the share."
+        )
+
+
+@cache
+def _is_on_network(folder: Path) -> bool:
+    resolved = folder.resolve()
+    if sys.platform == "win32":
+        # Resolving turns a mapped drive into \\server\share; a local one keeps its letter.
+        return not resolved.drive.endswith(":")
+    import psutil
+
+    mounts = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
+    kind = next((mounts[each] for each in (resolved, *resolved.parents) if each in mounts), "")
+    return kind.removeprefix("fuse.") in NETWORK_FILE_SYSTEMS

@@ -1,0 +1,39 @@
+"""Patients. Only the record number says that two of them are one."""
+
+from mbdesk.domain.case import Patient
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import decode, encode, number_key
+
+
+def load(db: Database, patient_id: str | None) -> Patient | None:
+    row = db.execute("SELECT details FROM patients WHERE id = ?", (patient_id,)).fetchone()
+    return decode(row[0], Patient) if row else None
+
+
+def with_record_number(db: Database, record_number: str) -> str | None:
+    row = db.execute(
+        "SELECT id FROM patients WHERE record_key = ?", (number_key(record_number),)
+    ).fetchone()
+    return row[0] if row else None
+
+
+def save(db: Database, patient_id: str, patient: Patient) -> None:
+    db.execute(
+        "INSERT INTO patients VALUES (?, ?, ?) ON CONFLICT (id) "
+        "DO UPDATE SET record_key = excluded.record_key, details = excluded.details",
+        (patient_id, number_key(patient.record_number), encode(patient)),
+    )
+
+
+def case_ids(db: Database, patient_id: str | None) -> list[str]:
+    return [row[0] for row in db.execute("SELECT id FROM cases WHERE patient_id = ?", [patient_id])]
+
+
+def drop_if_unused(db: Database, patient_id: str | None) -> None:
+    """Without a case or a report, no one could find the patient to erase them."""
+    db.execute(
+        "DELETE FROM patients WHERE id = :id "
+        "AND NOT EXISTS (SELECT 1 FROM cases WHERE patient_id = :id) "
+        "AND NOT EXISTS (SELECT 1 FROM reports WHERE patient_id = :id)",
+        {"id": patient_id},
+    )

@@ -1,0 +1,114 @@
+"""Signed reports: the PDF byte for byte, and what it said. They are added, never updated."""
+
+import hashlib
+from dataclasses import dataclass
+
+import msgspec
+
+from mbdesk.domain.case import Case, Findings, Integrated, Patient, Release, Specimen
+from mbdesk.domain.errors import InputError, StorageError
+from mbdesk.domain.records import SignedReport
+from mbdesk.domain.text import Reason
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import decode, encode
+from mbdesk.store.runs import pack_result, unpack_result
+
+
+@dataclass(frozen=True)
+class Issued:
+    case: Case
+    run_ids: tuple[str, ...]
+    patient_id: str
+
+
+@dataclass(frozen=True)
+class _Content:
+    """It has its own copy of the results, as a run may later move to another case."""
+
+    run_ids: tuple[str, ...]
+    results: tuple[bytes, ...]
+    integrated: Integrated
+    patient: Patient | None
+    specimen: Specimen
+    findings: Findings
+    warnings: tuple[Reason, ...]
+
+
+def add(db: Database, case_id: str, issued: Issued, pdf: bytes) -> SignedReport:
+    case = issued.case
+    assert case.release
+    content = _Content(
+        issued.run_ids,
+        tuple(pack_result(db, result) for result in case.results),
+        case.integrated,
+        case.patient,
+        case.specimen,
+        case.findings,
+        case.warnings,
+    )
+    report = SignedReport(case.release, hashlib.sha256(pdf).hexdigest())
+    db.execute(
+        "INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            case.release.report_number,
+            case_id,
+            issued.patient_id,
+            # JSON keeps the time zone in which it was signed.
+            msgspec.json.encode(case.release).decode(),
+            report.sha256,
+            encode(content),
+            pdf,
+        ),
+    )
+    return report
+
+
+def of_case(db: Database, case_id: str) -> tuple[SignedReport, ...]:
+    rows = db.execute(
+        "SELECT release, sha256 FROM reports WHERE case_id = ? ORDER BY rowid", (case_id,)
+    )
+    return tuple(SignedReport(_release(release), sha256) for release, sha256 in rows)
+
+
+def load(db: Database, number: str) -> Issued:
+    release, patient_id, packed = db.execute(
+        "SELECT release, patient_id, content FROM reports WHERE number = ?", (number,)
+    ).fetchone()
+    content = decode(packed, _Content)
+    case = Case(
+        results=tuple(unpack_result(db, result) for result in content.results),
+        integrated=content.integrated,
+        patient=content.patient,
+        specimen=content.specimen,
+        findings=content.findings,
+        warnings=content.warnings,
+        release=_release(release),
+    )
+    return Issued(case, content.run_ids, patient_id)
+
+
+def pdf(db: Database, number: str) -> bytes:
+    row = db.execute("SELECT pdf, sha256 FROM reports WHERE number = ?", (number,)).fetchone()
+    if row is None:
+        raise InputError(f"There is no signed report {number}.")
+    if hashlib.sha256(row[0]).hexdigest() != row[1]:
+        raise StorageError(
+            f"The stored PDF of report {number} is no longer the one that was signed. "
+            "Restore a backup of the cases."
+        )
+    return bytes(row[0])
+
+
+def checksums(db: Database) -> list[tuple[str, str]]:
+    return db.execute("SELECT number, sha256 FROM reports").fetchall()
+
+
+def naming(db: Database, patient_id: str | None) -> list[tuple[str, str]]:
+    """The (number, case id) of each report that was issued for this patient."""
+    return db.execute(
+        "SELECT number, case_id FROM reports WHERE patient_id = ?", (patient_id,)
+    ).fetchall()
+
+
+def _release(text: str) -> Release:
+    return msgspec.json.decode(text, type=Release)

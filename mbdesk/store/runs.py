@@ -1,0 +1,132 @@
+"""Runs and their results. A model card is kept once, however many results it gave."""
+
+import hashlib
+from dataclasses import fields
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from mbdesk.domain.card import ModelCard
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import Run
+from mbdesk.domain.result import Result
+from mbdesk.domain.table import ImportOptions
+from mbdesk.domain.terms import Assay
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import compress, decode, encode, expand
+
+_COLUMNS = "id, added, options, result, current"
+
+
+def pack_result(db: Database, result: Result) -> bytes:
+    content = {field.name: getattr(result, field.name) for field in fields(result)}
+    return compress({**content, "card": _keep_card(db, result.card)})
+
+
+def unpack_result(db: Database, packed: bytes) -> Result:
+    content = expand(packed, dict[str, Any])
+    (card,) = db.execute("SELECT card FROM cards WHERE checksum = ?", [content["card"]]).fetchone()
+    return msgspec.convert({**content, "card": _card(card)}, Result)
+
+
+def add(db: Database, case_id: str, run: Run) -> None:
+    result = run.result
+    db.execute(
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            run.id,
+            case_id,
+            run.added.isoformat(),
+            run.current,
+            result.assay.value,
+            result.source.sha256,
+            result.sample,
+            _keep_card(db, result.card),
+            encode(run.options),
+            pack_result(db, result),
+        ),
+    )
+
+
+def of_case(db: Database, case_id: str, *, with_former: bool = False) -> list[Run]:
+    rows = db.execute(
+        f"SELECT {_COLUMNS} FROM runs WHERE case_id = ? AND (current OR ?) ORDER BY rowid",
+        (case_id, with_former),
+    )
+    return [_run(db, row) for row in rows]
+
+
+def load(db: Database, run_id: str) -> tuple[str, Run]:
+    """A current run and the id of its case."""
+    row = db.execute(
+        f"SELECT case_id, {_COLUMNS} FROM runs WHERE id = ? AND current", (run_id,)
+    ).fetchone()
+    if row is None:
+        raise InputError(
+            f"The result {run_id} is no longer part of a case. Open the case again to see why."
+        )
+    return row[0], _run(db, row[1:])
+
+
+def case_of(db: Database, run_id: str) -> str | None:
+    row = db.execute("SELECT case_id FROM runs WHERE id = ?", (run_id,)).fetchone()
+    return row[0] if row else None
+
+
+def from_input(db: Database, result: Result) -> list[tuple[str, str, bool]]:
+    """The runs of this sample of this file, newest first: (id, case id, whether current)."""
+    return db.execute(
+        "SELECT id, case_id, current FROM runs WHERE input_sha256 = ? AND sample = ? "
+        "AND assay = ? ORDER BY rowid DESC",
+        (result.source.sha256, result.sample, result.assay.value),
+    ).fetchall()
+
+
+def cases_with_sample(db: Database, sample: str) -> list[str]:
+    rows = db.execute("SELECT DISTINCT case_id FROM runs WHERE sample = ? AND current", (sample,))
+    return [row[0] for row in rows]
+
+
+def current_ids(db: Database, assay: Assay) -> list[str]:
+    rows = db.execute("SELECT id FROM runs WHERE assay = ? AND current", (assay.value,))
+    return [row[0] for row in rows]
+
+
+def place(db: Database, run_id: str, case_id: str, *, current: bool) -> None:
+    db.execute("UPDATE runs SET case_id = ?, current = ? WHERE id = ?", (case_id, current, run_id))
+
+
+def move(db: Database, run_id: str, case_id: str) -> None:
+    """Its former results go with it, since they hold the same person's values."""
+    db.execute(
+        "UPDATE runs SET case_id = :case WHERE id = :run OR NOT current AND "
+        "(case_id, input_sha256, sample) = "
+        "(SELECT case_id, input_sha256, sample FROM runs WHERE id = :run)",
+        {"case": case_id, "run": run_id},
+    )
+
+
+def _run(db: Database, row: tuple[Any, ...]) -> Run:
+    run_id, added, options, result, current = row
+    return Run(
+        run_id,
+        datetime.fromisoformat(added),
+        decode(options, ImportOptions),
+        unpack_result(db, result),
+        bool(current),
+    )
+
+
+def _keep_card(db: Database, card: ModelCard) -> str:
+    # By its content, since a pack that was never saved has no checksum of its own.
+    content = encode(card)
+    checksum = hashlib.sha256(content).hexdigest()
+    db.execute("INSERT OR IGNORE INTO cards VALUES (?, ?)", (checksum, content))
+    return checksum
+
+
+@lru_cache(maxsize=16)
+def _card(content: bytes) -> ModelCard:
+    return decode(content, ModelCard)

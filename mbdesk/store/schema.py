@@ -1,0 +1,123 @@
+"""The tables, as a list of steps. A database's version is the number of steps it has had.
+
+A released step never changes. To change a table or the shape of a stored value, append a step
+and add a database of the new version to tests/cases/databases.
+"""
+
+import sqlite3
+from collections.abc import Callable
+
+APPLICATION_ID = int.from_bytes(b"MBDK")
+
+_FIRST_TABLES = """
+CREATE TABLE patients (
+    id TEXT PRIMARY KEY,
+    record_key TEXT UNIQUE,
+    details BLOB NOT NULL
+);
+CREATE TABLE cases (
+    id TEXT PRIMARY KEY,
+    added TEXT NOT NULL,
+    patient_id TEXT REFERENCES patients ON DELETE CASCADE,
+    accession_key TEXT,
+    specimen BLOB NOT NULL,
+    findings BLOB NOT NULL,
+    revisions TEXT NOT NULL
+);
+CREATE INDEX cases_by_patient ON cases (patient_id);
+CREATE INDEX cases_by_accession ON cases (accession_key);
+CREATE TABLE cards (checksum TEXT PRIMARY KEY, card BLOB NOT NULL);
+CREATE TABLE feature_lists (checksum TEXT PRIMARY KEY, features BLOB NOT NULL);
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    added TEXT NOT NULL,
+    current INTEGER NOT NULL,
+    assay TEXT NOT NULL,
+    input_sha256 TEXT NOT NULL,
+    sample TEXT NOT NULL,
+    card TEXT NOT NULL REFERENCES cards,
+    options BLOB NOT NULL,
+    result BLOB NOT NULL
+);
+CREATE INDEX runs_by_case ON runs (case_id);
+CREATE INDEX runs_by_input ON runs (input_sha256, sample);
+CREATE TABLE profiles (
+    run_id TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    features TEXT NOT NULL REFERENCES feature_lists,
+    profile BLOB NOT NULL
+);
+CREATE TABLE sketches (
+    run_id TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    assay TEXT NOT NULL,
+    sketch BLOB NOT NULL
+);
+CREATE TABLE lookalikes (
+    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    other_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    PRIMARY KEY (run_id, other_id)
+);
+CREATE INDEX lookalikes_by_other ON lookalikes (other_id);
+CREATE TABLE reports (
+    number TEXT PRIMARY KEY,
+    case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    patient_id TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
+    release TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    content BLOB NOT NULL,
+    pdf BLOB NOT NULL
+);
+CREATE INDEX reports_by_case ON reports (case_id);
+CREATE INDEX reports_by_patient ON reports (patient_id);
+CREATE TABLE worklist (
+    position INTEGER PRIMARY KEY,
+    case_id TEXT NOT NULL UNIQUE REFERENCES cases ON DELETE CASCADE,
+    state TEXT NOT NULL,
+    unsigned INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    molecular_group TEXT,
+    sample_key TEXT NOT NULL,
+    patient_key TEXT NOT NULL,
+    accession_key TEXT NOT NULL,
+    words TEXT NOT NULL,
+    line BLOB NOT NULL
+);
+CREATE TABLE audit (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    time TEXT NOT NULL,
+    account TEXT NOT NULL,
+    action TEXT NOT NULL,
+    case_id TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    digest TEXT NOT NULL
+);
+CREATE INDEX audit_by_case ON audit (case_id);
+CREATE TABLE remarks (
+    entry INTEGER PRIMARY KEY REFERENCES audit,
+    case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    remark TEXT NOT NULL
+);
+CREATE INDEX remarks_by_case ON remarks (case_id);
+CREATE TABLE saved_backups (path TEXT PRIMARY KEY, entry INTEGER NOT NULL)
+"""
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    # Not executescript, which would commit the transaction that makes a step all or nothing.
+    for statement in _FIRST_TABLES.split(";"):
+        db.execute(statement)
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_create_tables]
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Within the caller's transaction."""
+    for step in STEPS[version(db) :]:
+        step(db)
+    db.execute(f"PRAGMA user_version = {len(STEPS)}")

@@ -1,0 +1,83 @@
+"""One narrow line for each case, so that searching never reads a result."""
+
+import re
+
+from mbdesk.domain.case import ReportState
+from mbdesk.domain.records import CaseRow, Page, Query, Sort
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import decode, encode, folded
+
+MOST_WORDS = 20
+_ORDER = {
+    Sort.ADDED: "position",
+    Sort.SAMPLE: "sample_key",
+    Sort.PATIENT: "patient_key",
+    Sort.ACCESSION: "accession_key",
+    Sort.GROUP: "molecular_group",
+    Sort.STATE: "state",
+}
+
+
+def put(db: Database, row: CaseRow) -> None:
+    words = (row.id, row.samples, row.patient_name, row.record_number, row.accession)
+    db.execute(
+        "INSERT OR REPLACE INTO worklist VALUES "
+        "((SELECT position FROM worklist WHERE case_id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            row.id,
+            row.id,
+            row.state.value,
+            row.state is ReportState.DRAFT or row.needs_amendment,
+            row.status.value,
+            row.group and str(row.group),
+            _sort_key(row.samples),
+            _sort_key(row.patient_name),
+            _sort_key(row.accession),
+            folded(" ".join((*words, str(row.birth_date or "")))),
+            encode(row),
+        ),
+    )
+
+
+def page(db: Database, query: Query, offset: int, limit: int) -> Page:
+    where, values = _conditions(query)
+    lines = db.execute(
+        f"SELECT line FROM worklist WHERE {where} ORDER BY {_order(query)} LIMIT ? OFFSET ?",
+        (*values, limit, offset),
+    )
+    rows = tuple(decode(line, CaseRow) for (line,) in lines)
+    if len(rows) < limit and (rows or not offset):
+        return Page(rows, offset + len(rows))
+    (total,) = db.execute(f"SELECT count(*) FROM worklist WHERE {where}", values).fetchone()
+    return Page(rows, total)
+
+
+def case_ids(db: Database, query: Query) -> list[str]:
+    where, values = _conditions(query)
+    rows = db.execute(
+        f"SELECT case_id FROM worklist WHERE {where} ORDER BY {_order(query)}", values
+    )
+    return [row[0] for row in rows]
+
+
+def _conditions(query: Query) -> tuple[str, list[str]]:
+    tests = [("instr(words, ?)", word) for word in folded(query.text).split()[:MOST_WORDS]]
+    if query.state:
+        unsigned = " OR unsigned" if query.state == ReportState.DRAFT else ""
+        tests.append((f"(state = ?{unsigned})", query.state))
+    if query.status:
+        tests.append(("status = ?", query.status))
+    if query.group:
+        tests.append(("molecular_group = ?", query.group))
+    return " AND ".join(test for test, _ in tests) or "TRUE", [str(value) for _, value in tests]
+
+
+def _order(query: Query) -> str:
+    direction = "DESC" if query.descending else "ASC"
+    columns = dict.fromkeys((_ORDER[query.sort], "position"))
+    return ", ".join(f"{column} {direction}" for column in columns)
+
+
+def _sort_key(text: str) -> str:
+    """Puts S2 before S10, by writing each number's length ahead of it."""
+    return re.sub("[0-9]+", lambda number: f"{len(number[0]):02}{number[0]}", folded(text[:60]))

@@ -1,0 +1,87 @@
+"""Puts a case together from its tables, and keeps its line in the worklist true."""
+
+from dataclasses import replace
+
+from mbdesk.calling.agreement import integrate, warnings
+from mbdesk.domain.case import Case
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import CaseRow, StoredCase
+from mbdesk.store import lookalikes, patients, reports, runs, specimens, worklist
+from mbdesk.store.database import Database
+from mbdesk.store.encoding import new_id
+from mbdesk.store.specimens import Header
+
+
+def assemble(db: Database, header: Header) -> StoredCase:
+    current = tuple(runs.of_case(db, header.id))
+    results = tuple(run.result for run in current)
+    patient = patients.load(db, header.patient_id)
+    draft = Case(
+        results=results,
+        integrated=integrate(results),
+        patient=patient,
+        specimen=header.specimen,
+        findings=header.findings,
+        warnings=warnings(results, patient, lookalikes.other_cases(db, header.id)),
+    )
+    stored = StoredCase(
+        id=header.id,
+        revision=header.revisions[-1],
+        case=draft,
+        runs=current,
+        warnings=draft.warnings,
+        reports=reports.of_case(db, header.id),
+        patient_id=header.patient_id,
+    )
+    if stored.reports:
+        issued = reports.load(db, stored.reports[-1].release.report_number)
+        same_runs = set(issued.run_ids) == {run.id for run in current}
+        if same_runs and _entered(issued.case) == _entered(draft):
+            in_order = sorted(current, key=lambda run: issued.run_ids.index(run.id))
+            return replace(stored, case=issued.case, runs=tuple(in_order))
+    return stored
+
+
+def as_seen(db: Database, case_id: str, revision: str | None) -> Header:
+    """Refuses a case that has changed since the user saw it at `revision`."""
+    header = specimens.load(db, case_id)
+    if revision not in (None, header.revisions[-1]):
+        raise InputError(
+            "This case has been changed since you opened it, perhaps in another copy of mbdesk. "
+            "Nothing was saved. Open the case again to see it as it now stands."
+        )
+    return header
+
+
+def revise(db: Database, header: Header) -> StoredCase:
+    """Every change to a case ends here."""
+    return publish(db, replace(header, revisions=(*header.revisions, new_id())))
+
+
+def publish(db: Database, header: Header) -> StoredCase:
+    specimens.save(db, header)
+    stored = assemble(db, header)
+    case, patient = stored.case, stored.case.patient
+    row = CaseRow(
+        id=header.id,
+        added=header.added,
+        samples=", ".join(dict.fromkeys(result.sample for result in case.results)),
+        patient_name=patient.name if patient else "",
+        record_number=patient.record_number if patient else "",
+        birth_date=patient.birth_date if patient else None,
+        accession=case.specimen.accession,
+        assays=tuple(dict.fromkeys(result.assay for result in case.results)),
+        status=case.integrated.status,
+        group=case.integrated.group,
+        conflict=case.integrated.conflict,
+        conditional=case.integrated.conditional,
+        synthetic=any(result.source.synthetic for result in case.results),
+        state=stored.state,
+        needs_amendment=stored.needs_amendment,
+    )
+    worklist.put(db, row)
+    return stored
+
+
+def _entered(case: Case) -> tuple[object, ...]:
+    return case.patient, case.specimen, case.findings

@@ -1,0 +1,66 @@
+"""Finding and opening cases. None of this needs a model pack."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.records import Page, Query, Run, StoredCase
+from mbdesk.store import runs, specimens, worklist
+from mbdesk.store.database import reading
+from mbdesk.workflows.cases.assembly import assemble
+
+if TYPE_CHECKING:
+    from mbdesk.domain.profile import Profile
+
+PAGE_ROWS = 200
+
+
+def list_cases(query: Query = Query(), offset: int = 0, limit: int = PAGE_ROWS) -> Page:
+    with reading() as db:
+        return worklist.page(db, query, offset, limit)
+
+
+def case_ids(query: Query = Query()) -> list[str]:
+    with reading() as db:
+        return worklist.case_ids(db, query)
+
+
+def load_case(case_id: str) -> StoredCase:
+    return load_cases([case_id])[0]
+
+
+def load_cases(ids: Sequence[str], progress: Progress = SILENT) -> list[StoredCase]:
+    with reading() as db:
+        return [assemble(db, specimens.load(db, each)) for each in progress.each(ids, "Opening")]
+
+
+def load_profiles(ids: Sequence[str], progress: Progress = SILENT) -> list[tuple[Run, "Profile"]]:
+    """The current runs of these cases, each with the values that it was classified on."""
+    from mbdesk.store.profiles import Profiles
+
+    with reading() as db:
+        profiles = Profiles(db)
+        return [
+            (run, profiles.load(run.id))
+            for case_id in progress.each(ids, "Opening")
+            for run in runs.of_case(db, case_id)
+        ]
+
+
+def identify(name: str) -> str:
+    """The id of the one case with this case number, accession number or sample name."""
+    with reading() as db:
+        if specimens.find(db, name.strip().upper()):
+            return name.strip().upper()
+        if case_id := specimens.with_accession(db, name):
+            return case_id
+        found = runs.cases_with_sample(db, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{len(found)} cases have a sample named {name}. Give one of their case numbers: "
+            f"{', '.join(found[:10])}."
+        )
+    raise InputError(f"No case has the case number, accession number or sample name {name}.")

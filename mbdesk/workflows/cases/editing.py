@@ -1,0 +1,178 @@
+"""Changes to a case. A signed report stays as it is; its case then waits for an amendment."""
+
+from dataclasses import replace
+
+from mbdesk.domain.case import Findings, Patient, Specimen
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import Link, StoredCase
+from mbdesk.store import audit, patients, reports, runs, specimens
+from mbdesk.store.audit import Action
+from mbdesk.store.database import Database, writing
+from mbdesk.store.specimens import Header
+from mbdesk.workflows.cases.assembly import as_seen, assemble, revise
+from mbdesk.workflows.cases.entries import (
+    changed_fields,
+    checked_findings,
+    checked_link,
+    required_reason,
+)
+from mbdesk.workflows.cases.linking import (
+    case_for,
+    combined,
+    contradictions,
+    patient_for,
+    refuse_mixed_origins,
+    refuse_taken_number,
+    update_patient,
+)
+
+
+class SameSpecimen(InputError):
+    """Another case has this accession number. The user may choose to join the two."""
+
+
+def edit_details(
+    case_id: str,
+    patient: Patient | None,
+    specimen: Specimen,
+    revision: str | None = None,
+    *,
+    join: bool = False,
+) -> StoredCase:
+    """With `join`, the case that comes back may be the other one of this specimen."""
+    link = checked_link(Link(patient, specimen))
+    with writing() as db:
+        header = as_seen(db, case_id, revision)
+        if specimens.with_accession(db, link.specimen.accession) not in (None, case_id):
+            return _join(db, header, link, confirmed=join)
+        patient_id = _edit_patient(db, header, link.patient)
+        changed = changed_fields(header.specimen, link.specimen)
+        if patient_id != header.patient_id:
+            changed.append("patient")
+        latest = specimens.load(db, case_id)
+        if not changed:
+            return assemble(db, latest)
+        audit.record(db, Action.DETAILS_EDITED, case_id, " ".join(changed))
+        stored = revise(db, replace(latest, patient_id=patient_id, specimen=link.specimen))
+        patients.drop_if_unused(db, header.patient_id)
+        return stored
+
+
+def edit_findings(case_id: str, findings: Findings, revision: str | None = None) -> StoredCase:
+    findings = checked_findings(findings)
+    with writing() as db:
+        header = as_seen(db, case_id, revision)
+        if changed := changed_fields(header.findings, findings):
+            audit.record(db, Action.FINDINGS_EDITED, case_id, " ".join(changed))
+            return revise(db, replace(header, findings=findings))
+        return assemble(db, header)
+
+
+def move_sample(run_id: str, link: Link, reason: str) -> StoredCase:
+    """To the case with this accession number, or a new one. Gives the case that it is now in.
+
+    Findings stay behind, as they were entered for the other patient. So does a signed report,
+    whose case then waits for an amendment.
+    """
+    link, reason = checked_link(link), required_reason(reason, "moving the sample")
+    with writing() as db:
+        case_id, _ = runs.load(db, run_id)
+        source = specimens.load(db, case_id)
+        alone = len(runs.of_case(db, case_id)) == 1
+        owner = specimens.with_accession(db, link.specimen.accession)
+        if alone and owner in (None, case_id):
+            return _change_patient(db, source, link, reason)
+        if owner == case_id:
+            raise InputError("The sample is in that case already. Give another accession number.")
+        if alone and reports.of_case(db, case_id):
+            raise InputError(
+                "This is the only sample of a signed case, which must remain so that its report "
+                "can be amended. Move it under an accession number that no other case has."
+            )
+        target = case_for(db, link)
+        _transfer(db, [run_id], source.id, target.id, reason)
+        stored = revise(db, target)
+        if alone:
+            _dissolve(db, source, target.id)
+        else:
+            revise(db, specimens.load(db, case_id))
+        return stored
+
+
+def withdraw_sample(run_id: str, reason: str) -> StoredCase:
+    """It stays on the record, but no longer counts towards the case's answer."""
+    reason = required_reason(reason, "withdrawing the sample")
+    with writing() as db:
+        case_id, _ = runs.load(db, run_id)
+        if len(runs.of_case(db, case_id)) == 1:
+            raise InputError("A case needs one sample. Add another first, or erase the case.")
+        runs.place(db, run_id, case_id, current=False)
+        audit.record(db, Action.SAMPLE_WITHDRAWN, case_id, run_id, reason)
+        return revise(db, specimens.load(db, case_id))
+
+
+def _edit_patient(db: Database, header: Header, patient: Patient | None) -> str | None:
+    known = patients.load(db, header.patient_id)
+    if known is None or header.patient_id is None:
+        return patient_for(db, patient)
+    only_case = len(patients.case_ids(db, header.patient_id)) == 1
+    if patient is None:
+        return None
+    if only_case and not known.record_number and not reports.naming(db, header.patient_id):
+        # The record number, once it is entered, may show that the patient is known.
+        return patient_for(db, patient) if patient != known else header.patient_id
+    identifiers = set(contradictions(known, patient)) - {"sex"}
+    if len(identifiers) > 1 and (not only_case or reports.naming(db, header.patient_id)):
+        raise InputError(
+            "These look like another patient's details, and would replace those of a patient who "
+            "has other cases or a signed report. If the sample is someone else's, move the "
+            "sample. If the details were mistyped, correct one at a time."
+        )
+    refuse_taken_number(db, header.patient_id, patient)
+    update_patient(db, header.patient_id, patient)
+    return header.patient_id
+
+
+def _change_patient(db: Database, header: Header, link: Link, reason: str) -> StoredCase:
+    patient_id = patient_for(db, link.patient)
+    detail = f"{header.patient_id or 'none'} to {patient_id or 'none'}"
+    audit.record(db, Action.PATIENT_CHANGED, header.id, detail, reason)
+    moved = replace(specimens.load(db, header.id), patient_id=patient_id, specimen=link.specimen)
+    if header.patient_id not in (None, patient_id):
+        moved = replace(moved, findings=Findings())
+    stored = revise(db, moved)
+    patients.drop_if_unused(db, header.patient_id)
+    return stored
+
+
+def _join(db: Database, header: Header, link: Link, *, confirmed: bool) -> StoredCase:
+    target = case_for(db, link)
+    taken = f"Case {target.id} already has the accession number {link.specimen.accession}."
+    if reports.of_case(db, header.id):
+        raise InputError(f"{taken} This case is signed, so it cannot be joined to that one.")
+    findings = combined(target.findings, header.findings, f"Case {target.id}")
+    if not confirmed:
+        known = patients.load(db, target.patient_id) or Patient()
+        whose = ", ".join(filter(None, (known.name, known.record_number))) or "no named patient"
+        raise SameSpecimen(
+            f"{taken} It belongs to {whose}. If this is another assay of that specimen, "
+            "join the two cases. Otherwise give this one its own number."
+        )
+    _transfer(db, [run.id for run in runs.of_case(db, header.id)], header.id, target.id, "")
+    _dissolve(db, header, target.id)
+    return revise(db, replace(target, findings=findings))
+
+
+def _transfer(db: Database, run_ids: list[str], source: str, target: str, reason: str) -> None:
+    for run_id in run_ids:
+        runs.move(db, run_id, target)
+        audit.record(db, Action.SAMPLE_MOVED_OUT, source, f"{run_id} to {target}", reason)
+        audit.record(db, Action.SAMPLE_MOVED_IN, target, f"{run_id} from {source}", reason)
+    refuse_mixed_origins(db, target)
+
+
+def _dissolve(db: Database, emptied: Header, heir_id: str) -> None:
+    for run in runs.of_case(db, emptied.id, with_former=True):
+        runs.place(db, run.id, heir_id, current=False)
+    specimens.delete(db, emptied.id)
+    patients.drop_if_unused(db, emptied.patient_id)

@@ -1,0 +1,79 @@
+"""Checks and tidies what users type into a case."""
+
+import unicodedata
+from dataclasses import fields, replace
+from datetime import date
+from typing import TypeVar
+
+from mbdesk.domain.case import Findings, Patient, Specimen
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import Link
+from mbdesk.domain.terms import G3_OR_G4, GROUPS
+
+Entry = TypeVar("Entry", Patient, Specimen, Findings)
+
+LONGEST_LINE = 500
+LONGEST_TEXT = 5000
+EARLIEST_YEAR = 1900
+_PARAGRAPHS = {"description", "histology", "other", "comment", "reason"}
+
+
+def tidy_text(text: str, what: str, *, paragraphs: bool = False) -> str:
+    longest = LONGEST_TEXT if paragraphs else LONGEST_LINE
+    if len(text) > longest:
+        raise InputError(f"The {what} is longer than {longest:,} characters. Shorten it.")
+    lines = [" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines()]
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for line in lines for letter in line):
+        raise InputError(f"The {what} holds a character that is not text. Type it again.")
+    return ("\n" if paragraphs else " ").join(lines).strip()
+
+
+def required_reason(reason: str, purpose: str) -> str:
+    if tidy := tidy_text(reason, "reason", paragraphs=True):
+        return tidy
+    raise InputError(f"Give a reason for {purpose}.")
+
+
+def checked_link(link: Link) -> Link:
+    patient, specimen = _tidy(link.patient or Patient()), _tidy(link.specimen)
+    born, collected = patient.birth_date, specimen.collected
+    for what, day in (("date of birth", born), ("collection date", collected)):
+        if day and day > date.today():
+            raise InputError(f"The {what}, {day}, is in the future.")
+        if day and day.year < EARLIEST_YEAR:
+            raise InputError(f"The {what}, {day}, is before {EARLIEST_YEAR}.")
+    if born and collected and collected < born:
+        raise InputError(f"The collection date, {collected}, is before the date of birth, {born}.")
+    if not 0 <= (specimen.tumour_cell_percent or 0) <= 100:
+        raise InputError("The share of tumour cells must be between 0 and 100%.")
+    return Link(None if patient == Patient() else patient, specimen)
+
+
+def checked_findings(findings: Findings) -> Findings:
+    findings = _tidy(findings)
+    if findings.override_group not in (None, *GROUPS, G3_OR_G4):
+        raise InputError(f"The overriding group must be one of {', '.join(GROUPS)} or {G3_OR_G4}.")
+    if findings.override_group or findings.comment:
+        required_reason(
+            findings.reason, "the override" if findings.override_group else "the comment"
+        )
+    if findings.is_medulloblastoma is not None and not findings.histology:
+        raise InputError("Write the histological diagnosis too.")
+    return findings
+
+
+def changed_fields(before: Entry, after: Entry) -> list[str]:
+    return [name for name, value in vars(before).items() if value != getattr(after, name)]
+
+
+def _tidy(entry: Entry) -> Entry:
+    texts = {
+        field.name: tidy_text(
+            getattr(entry, field.name),
+            field.name.replace("_", " "),
+            paragraphs=field.name in _PARAGRAPHS,
+        )
+        for field in fields(entry)
+        if field.type is str
+    }
+    return replace(entry, **texts)  # type: ignore[arg-type]

@@ -1,0 +1,82 @@
+"""Keeps classified samples as cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.records import Link, Run
+from mbdesk.domain.result import Result
+from mbdesk.domain.table import ImportOptions
+from mbdesk.store import audit, runs
+from mbdesk.store.audit import Action
+from mbdesk.store.database import Database, writing
+from mbdesk.store.encoding import new_id, now
+from mbdesk.store.profiles import Profiles
+from mbdesk.workflows.cases.assembly import revise
+from mbdesk.workflows.cases.entries import checked_link
+from mbdesk.workflows.cases.linking import case_for, refuse_mixed_origins
+
+if TYPE_CHECKING:
+    from mbdesk.workflows.classify import Classified
+
+
+@dataclass(frozen=True)
+class Added:
+    sample: str
+    case_id: str
+    known: bool
+    """It had been imported before. `case_id` is that case, and nothing was changed."""
+
+
+def add_cases(
+    classified: Sequence["Classified"],
+    options: ImportOptions = ImportOptions(),
+    links: Sequence[Link | None] | None = None,
+    progress: Progress = SILENT,
+    *,
+    again: bool = False,
+) -> list[Added]:
+    """All the samples or none. One whose accession number is on record joins that case.
+
+    `links` has an entry for each sample. `again` stores even those that are known.
+    """
+    checked = [checked_link(link or Link()) for link in links or [None] * len(classified)]
+    samples = list(zip(classified, checked, strict=True))
+    added = []
+    with writing() as db:
+        profiles = Profiles(db)
+        for each, link in progress.each(samples, "Saving the cases"):
+            profile, result = each.profile, each.result
+            if not again and (case_id := _earlier_import(db, profiles, profile, result)):
+                added.append(Added(result.sample, case_id, known=True))
+                continue
+            header = case_for(db, link)
+            run = Run(new_id(), now(), options, result)
+            runs.add(db, header.id, run)
+            profiles.add(run.id, profile)
+            if header.revisions:
+                refuse_mixed_origins(db, header.id)
+            audit.record(db, Action.SAMPLE_ADDED, header.id, run.id)
+            revise(db, header)
+            added.append(Added(result.sample, header.id, known=False))
+    return added
+
+
+def _earlier_import(
+    db: Database, profiles: Profiles, profile: Profile, result: Result
+) -> str | None:
+    """Another sheet or platform file can give other values under the same name."""
+    earlier = runs.from_input(db, result)
+    in_use = [case_id for _, case_id, current in earlier if current]
+    for run_id, case_id, _ in earlier if in_use else ():
+        stored = profiles.load(run_id)
+        shared = [feature for feature in profile.index if feature in stored.index]
+        if stored.reference_genes == profile.reference_genes and np.array_equal(
+            stored.select(shared), profile.select(shared), equal_nan=True
+        ):
+            return case_id if case_id in in_use else in_use[0]
+    return None

@@ -1,0 +1,80 @@
+"""Synthetic samples for the tests of the records. They need no model pack."""
+
+import hashlib
+from datetime import date
+from types import SimpleNamespace
+
+import numpy as np
+
+from mbdesk.domain.card import ModelCard, Validation
+from mbdesk.domain.case import Patient, Specimen
+from mbdesk.domain.profile import Profile, index_of
+from mbdesk.domain.records import Link
+from mbdesk.domain.result import Result
+from mbdesk.domain.table import Source
+from mbdesk.domain.terms import G3_OR_G4, GROUPS, Assay, Evidence, Sex, Status, TumourCheck
+from mbdesk.domain.text import Reason
+from mbdesk.workflows.cases.intake import add_cases
+
+INDEX = index_of([f"GENE{number}" for number in range(300)])
+AWKWARD = ["<b>x</b>", "=1+1", "../x", "'; --", "N" + "o" * 298 + "n"]
+ADA = Patient("Ada Example", "MRN-001", date(2018, 3, 4), Sex.FEMALE)
+BEN = Patient("Ben Sample", "MRN-002", date(2016, 7, 8), Sex.MALE)
+
+
+def card(assay=Assay.EXPRESSION, evidence=Evidence.VALIDATED):
+    return ModelCard(
+        id="invented",
+        version="1",
+        title="Invented model",
+        method="rambat",
+        paper="None",
+        assay=assay,
+        classes=GROUPS,
+        cohorts=(),
+        validation=Validation("Not measured."),
+        thresholds={"call": 0.9},
+        evidence={"group": evidence, "tumour_check": evidence},
+    )
+
+
+def sample(
+    name="S1",
+    group="G4",
+    assay=Assay.EXPRESSION,
+    *,
+    evidence=Evidence.VALIDATED,
+    values=None,
+    file="batch",
+    synthetic=False,
+    **result_fields,
+):
+    digest = hashlib.sha256(f"{file} {assay}".encode()).hexdigest()
+    source = Source(f"{file}.tsv", digest, "table", synthetic)
+    if values is None:
+        values = np.random.default_rng(list(f"{name} {file}".encode())).normal(8, 2, len(INDEX))
+    likely = (group or "WNT/SHH").split("/")
+    status = {None: Status.NO_CALL, G3_OR_G4: Status.PARTIAL}.get(group, Status.CALLED)
+    fields = {
+        "status": status,
+        "best": next(each for each in GROUPS if each in likely),
+        "probabilities": {each: (each in likely) / len(likely) for each in GROUPS},
+        "coverage": 1.0,
+        "tumour_check": TumourCheck.PASSED,
+        "reasons": () if group else (Reason("low_probability", "No group is likely enough."),),
+    }
+    result = Result(
+        sample=name,
+        assay=assay,
+        source=source,
+        card=card(assay, evidence),
+        group=group,
+        **fields | result_fields,
+    )
+    return SimpleNamespace(profile=Profile(name, assay, source, INDEX, values), result=result)
+
+
+def add(classified=None, patient=None, accession=""):
+    """Gives the id of its case."""
+    link = Link(patient, Specimen(accession))
+    return add_cases([classified or sample()], links=[link])[0].case_id
