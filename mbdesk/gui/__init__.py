@@ -1,1 +1,1 @@
-"""The window. Only this package imports Qt."""
+"""The window: a thin shell over `workflows`, and the only part that imports Qt."""

@@ -1,0 +1,1 @@
+"""Draws the plain data of `figures` on screen. Only `view` and `layers` load pyqtgraph."""

@@ -1,0 +1,58 @@
+"""What the main window offers to each area's `actions.add_actions(shell)`."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, Protocol, TypeVar
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import Progress
+
+T = TypeVar("T")
+
+Menu = Literal["File", "Case", "View", "Tools", "Help"]
+Needs = Literal["nothing", "one case", "cases"]
+
+
+class Shell(Protocol):
+    @property
+    def widget(self) -> QWidget:
+        """The parent for dialogs."""
+
+    def add_action(
+        self,
+        menu: Menu,
+        text: str,
+        slot: Callable[[], object],
+        *,
+        shortcut: str = "",
+        needs: Needs = "nothing",
+        name: str = "",
+    ) -> QAction:
+        """Enabled while the selection has what it `needs`.
+
+        The toolbar shows the actions named "details", "report" and "sign_out".
+        """
+
+    def add_separator(self, menu: Menu) -> None: ...
+
+    def selected_cases(self) -> list[int]:
+        """The ids of the selected cases, in the worklist's order."""
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object] = ...,
+    ) -> None:
+        """As `Job.start`, with progress and Cancel in the status bar. Other work carries on."""
+
+    def add_profiles(self, profiles: Sequence[Profile]) -> None:
+        """Classifies them, stores them as cases and selects the first."""
+
+    def refresh(self, select: int | None = None) -> None:
+        """Reads the worklist and the shown case again, after either was changed."""
+
+    def tell(self, message: str) -> None:
+        """A passing note in the status bar."""
