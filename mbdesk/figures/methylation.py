@@ -1,0 +1,117 @@
+"""The blocks that only a methylation result has."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import GROUPS, Evidence
+from mbdesk.domain.text import TextTable
+from mbdesk.figures.chart import GREY, Axis, Boxes, Chart, Panel
+from mbdesk.figures.evidence_charts import marker_chart
+from mbdesk.figures.palette import style_of
+from mbdesk.figures.wording import percent
+
+# Each in a lighter or darker shade of its group's colour, with its five-year overall survival in
+# Schwalbe et al. 2017.
+_SUBGROUPS = {
+    "WNT": ("#2b6cc4", "93%"),
+    "SHH-Infant": ("#ee9497", "62%"),
+    "SHH-Child": ("#b3262b", "58%"),
+    "Grp3-LowRisk": ("#f2d46e", "69%"),
+    "Grp3-HighRisk": ("#c79400", "37%"),
+    "Grp4-LowRisk": ("#86d0a1", "80%"),
+    "Grp4-HighRisk": ("#1f7a41", "69%"),
+}
+_METAGENE_AXIS = "Level (0 to 1 spans the reference tumours)"
+
+
+def panels(result: Result) -> list[Panel]:
+    found = []
+    if result.beta_histogram:
+        found.append(_histogram(result))
+    if result.markers:
+        found.append(_metagenes_by_group(result))
+    if result.group and len(result.models) > 1:
+        found.append(_models(result))
+    if any(subtype.level == "subgroup" for subtype in result.subtypes):
+        found += [_metagenes_by_subgroup(result), _survival()]
+    return found
+
+
+def _histogram(result: Result) -> Panel:
+    shares = 100 * np.array(result.beta_histogram)
+    edges = np.linspace(0, 1, len(shares) + 1)
+    gap = 0.06 / len(shares)
+    return Panel(
+        "Distribution of beta values",
+        "A whole array has two peaks: unmethylated probes near 0 and methylated probes near 1. "
+        "A selection of variable probes is flatter.",
+        Chart(
+            [Boxes(edges[:-1] + gap, edges[1:] - gap, np.zeros(len(shares)), shares, GREY)],
+            Axis("Beta value", (0, 1)),
+            Axis("Probes (%)", (0, 1.08 * shares.max())),
+            height=150,
+        ),
+    )
+
+
+def _metagene_chart(result: Result, classes: list[str]) -> Chart:
+    markers = [
+        replace(marker, ranges={name: marker.ranges[name] for name in classes})
+        for marker in result.markers
+    ]
+    return marker_chart(markers, _METAGENE_AXIS)
+
+
+def _metagenes_by_group(result: Result) -> Panel:
+    return Panel(
+        "Metagenes",
+        "A metagene is a pattern of methylation across many probes. "
+        "Each band is a group's usual range; the star is this sample.",
+        _metagene_chart(result, [group.value for group in GROUPS]),
+    )
+
+
+def _metagenes_by_subgroup(result: Result) -> Panel:
+    chart = _metagene_chart(result, list(_SUBGROUPS))
+    layers = [
+        replace(layer, colour=_SUBGROUPS[layer.name][0], opacity=1.0)
+        if isinstance(layer, Boxes)
+        else layer
+        for layer in chart.layers
+    ]
+    return Panel(
+        "Metagenes against the seven subgroups",
+        "“Infant”, “child”, “low risk” and “high risk” are names of methylation clusters. "
+        "They are not this patient's age, clinical risk or treatment stratum.",
+        replace(chart, layers=layers, height=1.45 * chart.height),
+        research=result.card.evidence["subgroup"] is Evidence.RESEARCH,
+    )
+
+
+def _models(result: Result) -> Panel:
+    outputs = list(result.models.values())
+    rows = tuple(
+        (style_of(group).name, *(percent(output.scores[group]) for output in outputs))
+        for group in GROUPS
+    )
+    return Panel(
+        "The two models behind the call",
+        "Both read the same probes, and the call combines them.",
+        table=TextTable(("Group", *(output.title for output in outputs)), rows),
+    )
+
+
+def _survival() -> Panel:
+    return Panel(
+        "Survival in the published reference cohort",
+        "These figures describe the children, aged 0 to 16, of Schwalbe et al. 2017. "
+        "They are not a prognosis for this patient.",
+        table=TextTable(
+            ("Subgroup", "Five-year overall survival"),
+            tuple((name, survival) for name, (_, survival) in _SUBGROUPS.items()),
+        ),
+        research=True,
+        window_only=True,
+    )
