@@ -85,8 +85,9 @@ def latest(db: Database, case_id: str | None, limit: int) -> list[tuple[AuditEnt
 
 def find(db: Database, *actions: Action, case_id: str | None = None) -> list[AuditEntry]:
     marks = ", ".join("?" * len(actions))
+    of_case = "AND case_id = ?" if case_id else ""
     rows = db.execute(
-        f"SELECT * FROM audit WHERE action IN ({marks}) {'AND case_id = ?' if case_id else ''}",
+        f"SELECT * FROM audit WHERE action IN ({marks}) {of_case} ORDER BY number",
         (*actions, case_id) if case_id else actions,
     )
     return [AuditEntry(*row) for row in rows]

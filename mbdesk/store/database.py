@@ -6,6 +6,7 @@ read-only folder, shared between accounts, and leaves no second copy of what is 
 """
 
 import re
+import secrets
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -86,25 +87,49 @@ def known_version(db: Database, path: Path) -> int:
     return int(version)
 
 
+def check_integrity(db: Database, path: Path) -> None:
+    (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise Damaged(path, "SQLite's own check of it failed")
+
+
 def copy_database(source: Database, target: Path, progress: Progress = SILENT) -> None:
-    """`target` appears only once it is whole."""
-    part = target.with_name(f"{target.name}.part")
-    with explained(target), explaining(target):
-        part.unlink(missing_ok=True)
-        make_file(part)
+    """`target` appears only once it is whole and sound. Outside the case folder it is private."""
+    part = target.with_name(f"{target.stem}-{secrets.token_hex(4)}.part")
+    origin = Path(source.execute("PRAGMA database_list").fetchone()[2])
+
+    def report(_status: int, left: int, total: int) -> None:
+        progress.update(0.8 * (1 - left / max(total, 1)), "Copying the cases")
+
+    with explained(target):
+        if target.parent == backup_folder(database_path()):
+            make_file(part)
+        else:
+            part.parent.mkdir(parents=True, exist_ok=True)
+            part.touch(mode=0o600)
         try:
-            with closing(connect(part)) as copy:
+            with explaining(target), closing(connect(part)) as copy:
                 copy.execute("PRAGMA journal_mode = OFF")
-                source.backup(
-                    copy,
-                    pages=PAGES_PER_STEP,
-                    progress=lambda _, left, total: progress.update(
-                        1 - left / max(total, 1), "Copying the cases"
-                    ),
-                )
+                with explaining(origin, written=target):
+                    source.backup(copy, pages=PAGES_PER_STEP, progress=report)
+                    with cancellable(copy, progress):
+                        check_integrity(copy, origin)
             part.replace(target)
         finally:
             part.unlink(missing_ok=True)
+
+
+@contextmanager
+def cancellable(db: Database, progress: Progress) -> Iterator[None]:
+    """For a single statement that takes long."""
+    db.set_progress_handler(progress.is_cancelled, 10_000)
+    try:
+        yield
+    except sqlite3.OperationalError:
+        progress.check()
+        raise
+    finally:
+        db.set_progress_handler(None, 0)
 
 
 def backup_path(database: Path, kind: str) -> Path:
@@ -113,18 +138,18 @@ def backup_path(database: Path, kind: str) -> Path:
 
 
 @contextmanager
-def explaining(path: Path) -> Iterator[None]:
+def explaining(path: Path, written: Path | None = None) -> Iterator[None]:
     try:
         yield
     except (msgspec.DecodeError, zlib.error) as error:
         raise Damaged(path, error) from error
-    except sqlite3.ProgrammingError:
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
     except sqlite3.DatabaseError as error:
-        raise _in_words(path, error) from error
+        raise _in_words(path, written or path, error) from error
 
 
-def _in_words(path: Path, error: sqlite3.DatabaseError) -> StorageError:
+def _in_words(read: Path, path: Path, error: sqlite3.DatabaseError) -> StorageError:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             cause = (
@@ -141,7 +166,7 @@ def _in_words(path: Path, error: sqlite3.DatabaseError) -> StorageError:
                 "Ask IT for permission to read and write there"
             )
         case _:
-            return Damaged(path, error)
+            return Damaged(read, error)
     return StorageError(f"{cause}, then try again. Nothing was changed.")
 
 

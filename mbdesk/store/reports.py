@@ -67,7 +67,7 @@ def of_case(db: Database, case_id: str) -> tuple[SignedReport, ...]:
     rows = db.execute(
         "SELECT release, sha256 FROM reports WHERE case_id = ? ORDER BY rowid", (case_id,)
     )
-    return tuple(SignedReport(_release(release), sha256) for release, sha256 in rows)
+    return tuple(SignedReport(release_of(release), sha256) for release, sha256 in rows)
 
 
 def load(db: Database, number: str) -> Issued:
@@ -82,21 +82,27 @@ def load(db: Database, number: str) -> Issued:
         specimen=content.specimen,
         findings=content.findings,
         warnings=content.warnings,
-        release=_release(release),
+        release=release_of(release),
     )
     return Issued(case, content.run_ids, patient_id)
 
 
 def pdf(db: Database, number: str) -> bytes:
-    row = db.execute("SELECT pdf, sha256 FROM reports WHERE number = ?", (number,)).fetchone()
+    row = db.execute("SELECT sha256 FROM reports WHERE number = ?", (number,)).fetchone()
     if row is None:
         raise InputError(f"There is no signed report {number}.")
-    if hashlib.sha256(row[0]).hexdigest() != row[1]:
+    content = unchecked_pdf(db, number)
+    if hashlib.sha256(content).hexdigest() != row[0]:
         raise StorageError(
             f"The stored PDF of report {number} is no longer the one that was signed. "
             "Restore a backup of the cases."
         )
-    return bytes(row[0])
+    return content
+
+
+def unchecked_pdf(db: Database, number: str) -> bytes:
+    query = "SELECT CAST(pdf AS BLOB) FROM reports WHERE number = ?"
+    return bytes(db.execute(query, (number,)).fetchone()[0])
 
 
 def checksums(db: Database) -> list[tuple[str, str]]:
@@ -110,5 +116,5 @@ def naming(db: Database, patient_id: str | None) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def _release(text: str) -> Release:
+def release_of(text: str | bytes) -> Release:
     return msgspec.json.decode(text, type=Release)

@@ -58,21 +58,23 @@ def of_case(db: Database, case_id: str, *, with_former: bool = False) -> list[Ru
     return [_run(db, row) for row in rows]
 
 
+def ids(db: Database, case_id: str) -> list[str]:
+    return [row[0] for row in db.execute("SELECT id FROM runs WHERE case_id = ?", (case_id,))]
+
+
+def find(db: Database, run_id: str) -> tuple[str, Run] | None:
+    """A run and the id of its case."""
+    row = db.execute(f"SELECT case_id, {_COLUMNS} FROM runs WHERE id = ?", (run_id,)).fetchone()
+    return (row[0], _run(db, row[1:])) if row else None
+
+
 def load(db: Database, run_id: str) -> tuple[str, Run]:
-    """A current run and the id of its case."""
-    row = db.execute(
-        f"SELECT case_id, {_COLUMNS} FROM runs WHERE id = ? AND current", (run_id,)
-    ).fetchone()
-    if row is None:
-        raise InputError(
-            f"The result {run_id} is no longer part of a case. Open the case again to see why."
-        )
-    return row[0], _run(db, row[1:])
-
-
-def case_of(db: Database, run_id: str) -> str | None:
-    row = db.execute("SELECT case_id FROM runs WHERE id = ?", (run_id,)).fetchone()
-    return row[0] if row else None
+    """As `find`, for a run that must be current."""
+    if (found := find(db, run_id)) and found[1].current:
+        return found
+    raise InputError(
+        f"The result {run_id} is no longer part of a case. Open the case again to see why."
+    )
 
 
 def from_input(db: Database, result: Result) -> list[tuple[str, str, bool]]:
@@ -90,7 +92,9 @@ def cases_with_sample(db: Database, sample: str) -> list[str]:
 
 
 def current_ids(db: Database, assay: Assay) -> list[str]:
-    rows = db.execute("SELECT id FROM runs WHERE assay = ? AND current", (assay.value,))
+    rows = db.execute(
+        "SELECT id FROM runs WHERE assay = ? AND current ORDER BY rowid", (assay.value,)
+    )
     return [row[0] for row in rows]
 
 

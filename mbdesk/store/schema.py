@@ -98,7 +98,7 @@ CREATE TABLE remarks (
     remark TEXT NOT NULL
 );
 CREATE INDEX remarks_by_case ON remarks (case_id);
-CREATE TABLE saved_backups (path TEXT PRIMARY KEY, entry INTEGER NOT NULL)
+CREATE TABLE saved_backups (path TEXT PRIMARY KEY)
 """
 
 

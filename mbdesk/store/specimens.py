@@ -51,6 +51,10 @@ def with_accession(db: Database, accession: str) -> str | None:
     return row[0] if row else None
 
 
+def count(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM cases").fetchone()[0])
+
+
 def save(db: Database, header: Header) -> None:
     db.execute(
         "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "

@@ -18,7 +18,7 @@ _ORDER = {
 }
 
 
-def put(db: Database, row: CaseRow) -> None:
+def put(db: Database, row: CaseRow, report_numbers: list[str]) -> None:
     words = (row.id, row.samples, row.patient_name, row.record_number, row.accession)
     db.execute(
         "INSERT OR REPLACE INTO worklist VALUES "
@@ -33,7 +33,7 @@ def put(db: Database, row: CaseRow) -> None:
             _sort_key(row.samples),
             _sort_key(row.patient_name),
             _sort_key(row.accession),
-            folded(" ".join((*words, str(row.birth_date or "")))),
+            folded(" ".join((*words, *report_numbers, str(row.birth_date or "")))),
             encode(row),
         ),
     )

@@ -79,7 +79,7 @@ def publish(db: Database, header: Header) -> StoredCase:
         state=stored.state,
         needs_amendment=stored.needs_amendment,
     )
-    worklist.put(db, row)
+    worklist.put(db, row, [report.release.report_number for report in stored.reports])
     return stored
 
 

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mbdesk.calling.likeness import Sketches, near_identical
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.records import Link, Run
 from mbdesk.domain.result import Result
 from mbdesk.domain.table import ImportOptions
-from mbdesk.store import audit, runs
+from mbdesk.domain.terms import Assay
+from mbdesk.store import audit, lookalikes, runs
 from mbdesk.store.audit import Action
 from mbdesk.store.database import Database, writing
 from mbdesk.store.encoding import new_id, now
@@ -32,6 +34,30 @@ class Added:
     """It had been imported before. `case_id` is that case, and nothing was changed."""
 
 
+class RunKeeper:
+    """Stores up to `room` runs with their values, and notes which are near-identical."""
+
+    def __init__(self, db: Database, room: int) -> None:
+        self.profiles = Profiles(db)
+        self._db = db
+        self._room = room
+        self._sketches: dict[Assay, Sketches] = {}
+
+    def add(self, case_id: str, run: Run, profile: Profile) -> None:
+        db, assay = self._db, profile.assay
+        runs.add(db, case_id, run)
+        self.profiles.add(run.id, profile)
+        if profile.source.synthetic or not run.current:
+            return
+        if assay not in self._sketches:
+            self._sketches[assay] = Sketches(assay, lookalikes.sketches(db, assay), self._room)
+        sketch, candidates = self._sketches[assay].add(run.id, profile)
+        lookalikes.add_sketch(db, run.id, assay, sketch)
+        for other_id in candidates:
+            if near_identical(profile, self.profiles.load(other_id)):
+                lookalikes.add_pair(db, run.id, other_id)
+
+
 def add_cases(
     classified: Sequence["Classified"],
     options: ImportOptions = ImportOptions(),
@@ -48,16 +74,15 @@ def add_cases(
     samples = list(zip(classified, checked, strict=True))
     added = []
     with writing() as db:
-        profiles = Profiles(db)
+        keeper = RunKeeper(db, len(samples))
         for each, link in progress.each(samples, "Saving the cases"):
             profile, result = each.profile, each.result
-            if not again and (case_id := _earlier_import(db, profiles, profile, result)):
+            if not again and (case_id := _earlier_import(db, keeper.profiles, profile, result)):
                 added.append(Added(result.sample, case_id, known=True))
                 continue
             header = case_for(db, link)
             run = Run(new_id(), now(), options, result)
-            runs.add(db, header.id, run)
-            profiles.add(run.id, profile)
+            keeper.add(header.id, run, profile)
             if header.revisions:
                 refuse_mixed_origins(db, header.id)
             audit.record(db, Action.SAMPLE_ADDED, header.id, run.id)
@@ -74,9 +99,14 @@ def _earlier_import(
     in_use = [case_id for _, case_id, current in earlier if current]
     for run_id, case_id, _ in earlier if in_use else ():
         stored = profiles.load(run_id)
-        shared = [feature for feature in profile.index if feature in stored.index]
-        if stored.reference_genes == profile.reference_genes and np.array_equal(
-            stored.select(shared), profile.select(shared), equal_nan=True
-        ):
+        if stored.reference_genes == profile.reference_genes and _same_values(stored, profile):
             return case_id if case_id in in_use else in_use[0]
     return None
+
+
+def _same_values(one: Profile, other: Profile) -> bool:
+    """On the features that both have, since which are read depends on the pack."""
+    if one.index == other.index:
+        return np.array_equal(one.values, other.values, equal_nan=True)
+    shared = [feature for feature in one.index if feature in other.index]
+    return np.array_equal(one.select(shared), other.select(shared), equal_nan=True)

@@ -1,0 +1,87 @@
+"""Sign-out. What is signed never changes; a correction is an amendment that refers to it."""
+
+from dataclasses import replace
+
+from mbdesk.calling.agreement import is_research
+from mbdesk.domain.case import Patient, Release, ReportState
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import StoredCase
+from mbdesk.store import audit, reports
+from mbdesk.store.audit import Action
+from mbdesk.store.database import reading, writing
+from mbdesk.store.encoding import new_id, now
+from mbdesk.workflows.cases.assembly import as_seen, assemble, revise
+from mbdesk.workflows.cases.entries import required_reason, tidy_text
+from mbdesk.workflows.cases.lab import load_lab
+
+
+def obstacles(stored: StoredCase) -> list[str]:
+    """What stands in the way of a signature, each with its remedy."""
+    case = stored.case
+    if any(result.source.synthetic for result in case.results):
+        return ["This is a synthetic example. Only a patient's sample can be signed."]
+    found = []
+    if any(map(is_research, case.results)):
+        found.append(
+            "A result comes from a research model. Validate that model and reclassify the case, "
+            "or reclassify it with a validated one."
+        )
+    patient = case.patient or Patient()
+    if sum(map(bool, (patient.name, patient.record_number, patient.birth_date))) < 2:
+        found.append("Enter two of the patient's name, record number and date of birth.")
+    if not case.specimen.accession:
+        found.append("Enter the specimen's accession number.")
+    if case.integrated.conditional and not case.findings.is_medulloblastoma:
+        found.append(
+            "This assay cannot tell a medulloblastoma from another tumour. Record the "
+            "histological diagnosis of medulloblastoma in the findings."
+        )
+    return found
+
+
+def sign(case_id: str, signer: str, revision: str | None = None) -> StoredCase:
+    """`revision` is the one that the signer reviewed."""
+    return _release(case_id, signer, "", revision)
+
+
+def amend(case_id: str, signer: str, reason: str, revision: str | None = None) -> StoredCase:
+    """Signs the case as it now stands, in the place of its last report."""
+    return _release(case_id, signer, required_reason(reason, "the amendment"), revision)
+
+
+def signed_pdf(report_number: str) -> bytes:
+    with reading() as db:
+        return reports.pdf(db, report_number)
+
+
+def _release(case_id: str, signer: str, reason: str, revision: str | None) -> StoredCase:
+    from mbdesk.report.patient import render_report
+
+    if not (signer := tidy_text(signer, "signer's name")):
+        raise InputError("Give the name of the person who signs.")
+    with writing() as db:
+        header = as_seen(db, case_id, revision)
+        stored = assemble(db, header)
+        last = stored.reports[-1].release.report_number if stored.reports else ""
+        if last and not reason:
+            raise InputError(f"This case is signed already, as report {last}. Amend it instead.")
+        if reason and not last:
+            raise InputError("This case has no signed report to amend. Sign it instead.")
+        if found := obstacles(stored):
+            raise InputError(f"This case cannot be signed yet. {' '.join(found)}")
+        release = Release(
+            state=ReportState.AMENDED if last else ReportState.FINAL,
+            # Not counted up: a restored backup or a second PC could then reuse a number.
+            report_number=f"R-{new_id()}",
+            issued=now(),
+            signer=signer,
+            account=audit.system_account(),
+            replaces=last,
+            amendment_reason=reason,
+        )
+        case = replace(stored.case, warnings=stored.warnings, release=release)
+        assert header.patient_id
+        issued = reports.Issued(case, tuple(run.id for run in stored.runs), header.patient_id)
+        report = reports.add(db, case_id, issued, render_report(case, load_lab()))
+        audit.record(db, Action.SIGNED, case_id, f"{release.report_number} {report.sha256}")
+        return revise(db, header)
