@@ -1,0 +1,193 @@
+"""Tables, columns, boxes and panels, as things to put on a page."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Spacer, Table
+
+from mbdesk.domain.text import Section, TextTable
+from mbdesk.figures.chart import Panel
+from mbdesk.report import fonts, inks
+from mbdesk.report.chart_pdf import Plot
+from mbdesk.report.typography import BODY, CELL, HEADING, NOTE, STRONG, words
+
+GUTTER = 20.0
+CELL_PADDING = 8.0
+BOX_PADDING = 10.0
+LABEL_WIDTH = 98.0
+TALLEST_CHART = 520.0
+TALLEST_PAIR = 420.0
+"""A taller panel takes the whole width, where it can run on to the next page."""
+
+Cell: TypeAlias = Flowable | Sequence[Flowable] | str
+
+_EVERY = ((0, 0), (-1, -1))
+
+
+def grid(
+    rows: Sequence[Sequence[Cell]], widths: Sequence[float], *rules: tuple, **options: int
+) -> Table:
+    """A table with no padding or lines but those that `rules` add."""
+    plain = [
+        ("FONT", *_EVERY, fonts.load(fonts.REGULAR).fontName, CELL.fontSize, CELL.leading),
+        ("TEXTCOLOR", *_EVERY, inks.INK),
+        ("VALIGN", *_EVERY, "TOP"),
+        *padding(0, 0, 0, 0),
+    ]
+    return Table(rows, colWidths=widths, style=[*plain, *rules], hAlign="LEFT", **options)
+
+
+def padding(top: float, right: float, bottom: float, left: float) -> list[tuple]:
+    sides = {"TOP": top, "RIGHT": right, "BOTTOM": bottom, "LEFT": left}
+    return [(f"{side}PADDING", *_EVERY, room) for side, room in sides.items()]
+
+
+def half(width: float) -> float:
+    return (width - GUTTER) / 2
+
+
+def side_by_side(left: Cell, right: Cell, width: float) -> Table:
+    return grid([[left, "", right]], [half(width), GUTTER, half(width)])
+
+
+def box(content: Cell, width: float, colour: str, room: float = 5.0) -> Table:
+    """A tinted band with a stripe down its left side."""
+    return grid(
+        [[content]],
+        [width],
+        ("BACKGROUND", *_EVERY, HexColor(colour).clone(alpha=0.07)),
+        ("LINEBEFORE", *_EVERY, 3, colour, "butt"),
+        *padding(room, BOX_PADDING, room + 1, BOX_PADDING),
+        splitInRow=1,
+    )
+
+
+def rule(colour: str = inks.RULE, thickness: float = 0.5, room: float = 4.0) -> Flowable:
+    return HRFlowable("100%", thickness, "butt", colour, spaceBefore=room, spaceAfter=room)
+
+
+def gap(height: float = 11.0) -> Flowable:
+    return Spacer(0, height)
+
+
+def height_of(flowables: Iterable[Flowable], width: float) -> float:
+    return sum(
+        flowable.wrap(width, 1e6)[1] + flowable.getSpaceBefore() + flowable.getSpaceAfter()
+        for flowable in flowables
+    )
+
+
+def stack(canvas: Canvas, parts: Iterable[Flowable], width: float, left: float, top: float) -> None:
+    for part in parts:
+        top -= height_of([part], width)
+        part.drawOn(canvas, left, top + part.getSpaceAfter())
+
+
+def labelled(
+    rows: Sequence[Sequence[str]],
+    width: float,
+    style: ParagraphStyle = BODY,
+    stress_first: bool = False,
+) -> Table:
+    """Each text beside its label."""
+    cells: list[list[Cell]] = [
+        [label, words(text, STRONG if stress_first and not number else style)]
+        for number, (label, text) in enumerate(rows)
+    ]
+    labels = ((0, 0), (0, -1))
+    return grid(
+        cells,
+        [LABEL_WIDTH, width - LABEL_WIDTH],
+        *padding(1, 0, 1.5, 0),
+        ("TEXTCOLOR", *labels, inks.MUTED),
+        ("TOPPADDING", *labels, 1 + style.fontSize - CELL.fontSize),
+        splitInRow=1,
+    )
+
+
+def text_table(table: TextTable, width: float) -> Table:
+    has_heading = any(table.columns)
+    lines = [table.columns, *table.rows] if has_heading else table.rows
+    widths = _column_widths(lines, width)
+    rows = [
+        [
+            _cell(text, room, has_heading and not number)
+            for text, room in zip(line, widths, strict=True)
+        ]
+        for number, line in enumerate(lines)
+    ]
+    rules = [("LINEBELOW", *_EVERY, 0.4, inks.FAINT), *padding(1.5, CELL_PADDING, 2, 0)]
+    if has_heading:
+        first = ((0, 0), (-1, 0))
+        rules += [("TEXTCOLOR", *first, inks.MUTED), ("LINEBELOW", *first, 0.6, inks.RULE)]
+    return grid(rows, widths, *rules, repeatRows=int(has_heading))
+
+
+def _cell(text: str, room: float, heading: bool) -> Cell:
+    """A bare string is several times quicker than a paragraph, but has one font and one line."""
+    bare = fonts.runs(text) == ((fonts.REGULAR, text),)
+    if bare and fonts.width(text, CELL.fontSize) <= room - CELL_PADDING:
+        return text
+    return words(text, NOTE if heading else CELL)
+
+
+def _column_widths(lines: Sequence[Sequence[str]], width: float) -> list[float]:
+    """Narrow columns get what they need, and the others share the rest equally."""
+    wanted = [
+        max(fonts.width(text, CELL.fontSize) for text in column) + CELL_PADDING + 0.1
+        for column in zip(*lines, strict=True)
+    ]
+    widths, left = list(wanted), width
+    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[column] = min(wanted[column], left / (len(wanted) - done))
+        left -= widths[column]
+    return [room + left / len(widths) for room in widths]
+
+
+def panel_parts(block: Panel | Section, width: float) -> list[Flowable]:
+    chart = block.chart if isinstance(block, Panel) else None
+    parts: list[Flowable] = [words(block.title, HEADING)] if block.title else []
+    if block.text:
+        parts += [words(block.text, NOTE if chart or block.table else BODY), gap(3)]
+    if chart:
+        parts.append(Plot(chart, min(chart.height, TALLEST_CHART)))
+    if block.table and block.table.rows:
+        parts.append(text_table(block.table, width))
+    return parts
+
+
+def flow(blocks: Iterable[Panel | Section], width: float) -> list[Flowable]:
+    """Half-width panels stand in pairs; everything else takes the whole width."""
+    story: list[Flowable] = []
+    waiting: list[Flowable] | None = None
+    for block in blocks:
+        if isinstance(block, Panel) and block.window_only:
+            continue
+        parts = _half_parts(block, width)
+        if parts and waiting:
+            story[-2], waiting = side_by_side(waiting, parts, width), None
+        elif parts:
+            story += [side_by_side(parts, "", width), gap()]
+            waiting = parts
+        else:
+            story += [*_wide_parts(block, width), gap()]
+            waiting = None
+    return story
+
+
+def _half_parts(block: Panel | Section, width: float) -> list[Flowable] | None:
+    if not isinstance(block, Panel) or block.wide:
+        return None
+    parts = panel_parts(block, half(width))
+    return parts if height_of(parts, half(width)) <= TALLEST_PAIR else None
+
+
+def _wide_parts(block: Panel | Section, width: float) -> list[Flowable]:
+    """A heading never stands alone at the foot of a page."""
+    parts = panel_parts(block, width)
+    opening = [part for part in parts if not isinstance(part, Table)]
+    first_rows = 45 if block.table else 0
+    return [CondPageBreak(min(height_of(opening, width) + first_rows, TALLEST_CHART + 60)), *parts]

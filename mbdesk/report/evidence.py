@@ -1,0 +1,102 @@
+"""The pages behind the summary: each assay's evidence and provenance, and the research appendix."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportlab.platypus import Flowable
+
+from mbdesk import __version__
+from mbdesk.domain.case import Case
+from mbdesk.domain.result import Result
+from mbdesk.domain.shares import share
+from mbdesk.domain.terms import TumourCheck
+from mbdesk.figures import diagnosis, wording
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.panels import evidence_panels, probability_panel, quality_panel
+from mbdesk.report import inks
+from mbdesk.report.blocks import box, flow, gap, labelled, rule
+from mbdesk.report.typography import BODY, CELL, HEADING, TITLE, words
+
+# Print is sharper than a screen, so a chart stays legible in less height.
+CHART_SCALE = 0.8
+
+
+def evidence_page(case: Case, result: Result, alone: bool, width: float) -> list[Flowable]:
+    panels = [panel for panel in evidence_panels(result) if not panel.research]
+    if not alone:
+        panels.append(replace(quality_panel(result), text=wording.tumour_check_words(result)))
+        if case.integrated.group is None and (bars := probability_panel(result)):
+            panels.append(bars)
+    rows = _provenance(result)
+    if case.integrated.group is None and result.card.limits:
+        rows.append(("Limits", " ".join(result.card.limits)))
+    return [
+        *_title(f"Evidence: {wording.ASSAY_NAMES[result.assay]}"),
+        *flow(map(_compact, panels), width),
+        words("Model and input", HEADING),
+        labelled(rows, width, CELL),
+    ]
+
+
+def research_panels(case: Case, reported: Sequence[Result]) -> list[Panel]:
+    panels = []
+    for result in case.results:
+        assay = wording.ASSAY_NAMES[result.assay]
+        if result in reported:
+            own = [panel for panel in evidence_panels(result) if panel.research]
+        else:
+            bars = probability_panel(result)
+            text = f"{wording.headline(result)}. {wording.explanation(result)}"
+            own = [Panel(result.card.title, text, bars.chart if bars else None)]
+        panels += [replace(panel, title=f"{assay}: {panel.title}") for panel in own]
+    return [panel for panel in panels if not panel.window_only]
+
+
+def research_appendix(panels: Sequence[Panel], width: float) -> list[Flowable]:
+    warning = (
+        "These outputs have not been tested on an independent cohort. They are not part of the "
+        "patient's result and must not guide treatment."
+    )
+    notice = box(words(warning, BODY, "Research use only."), width, inks.CAUTION, 3)
+    return [
+        *_title("Appendix: research use only"),
+        notice,
+        gap(),
+        *flow(map(_compact, panels), width),
+    ]
+
+
+def _title(text: str) -> list[Flowable]:
+    return [words(text, TITLE), rule(inks.NAVY, 1.0, 6), gap(2)]
+
+
+def _compact(panel: Panel) -> Panel:
+    chart = panel.chart
+    return (
+        replace(panel, chart=replace(chart, height=CHART_SCALE * chart.height)) if chart else panel
+    )
+
+
+def _provenance(result: Result) -> list[tuple[str, str]]:
+    card, source, validation = result.card, result.source, result.card.validation
+    levels = f"{wording.evidence_words(diagnosis.group_evidence(result))}."
+    if result.tumour_check is not TumourCheck.NOT_ASSESSED and "tumour_check" in card.evidence:
+        levels += f" Tumour check: {card.evidence['tumour_check']}."
+    measured = validation.n and (
+        f"Most probable group right: {share(validation.correct, validation.n)}.\n"
+        f"Given a group: {share(validation.answered, validation.n)}. "
+        f"Wrong among those: {share(validation.wrong, validation.answered)}. "
+        "Brackets are 95% intervals."
+    )
+    rows = [
+        ("Model", f"{card.title} ({card.id}), version {card.version}. {card.paper}"),
+        ("Fitted on", ", ".join(cohort.name for cohort in card.cohorts)),
+        ("Validation", f"{levels} {validation.method}"),
+        ("Accuracy", measured or ""),
+        ("Site calibration", result.site_calibration),
+        ("Model SHA-256", card.checksum),
+        ("Input", f"{source.name} ({source.format}), sample {result.sample}"),
+        ("Input SHA-256", source.sha256),
+        ("Program", f"mbdesk {__version__}"),
+    ]
+    return [(label, text) for label, text in rows if text]

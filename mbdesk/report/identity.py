@@ -1,0 +1,96 @@
+"""Whose report it is: the details on page one, and the line that heads every page."""
+
+from datetime import datetime
+
+from reportlab.platypus import Flowable
+
+from mbdesk.domain.case import Case, Patient, Specimen
+from mbdesk.report import inks
+from mbdesk.report.blocks import gap, grid, padding
+from mbdesk.report.standing import moment, signed, state_words
+from mbdesk.report.typography import (
+    BODY,
+    LABEL,
+    NOTE,
+    SMALL_STRONG,
+    STRONG,
+    coloured,
+    flush_right,
+    words,
+)
+
+NOT_RECORDED = "Not recorded"
+COLUMN_SHARES = (0.34, 0.23, 0.18, 0.25)
+
+
+def running_header(case: Case, width: float) -> list[Flowable]:
+    patient, specimen, release = case.patient or Patient(), case.specimen, signed(case)
+    identifiers = {
+        "Patient": patient.name,
+        "Record": patient.record_number,
+        "Born": patient.birth_date,
+        "Accession": specimen.accession,
+    }
+    who = [f"{label} {value}" for label, value in identifiers.items() if value]
+    if not (patient.record_number or specimen.accession):
+        who.append(f"Sample {_samples(case)}")
+    when = [
+        f"Collected {specimen.collected}" if specimen.collected else "No collection date",
+        f"Issued {moment(release.issued)}" if release else f"Made {moment(datetime.now())}",
+    ]
+    state = coloured(SMALL_STRONG, inks.NAVY if release else inks.CAUTION)
+    dates = words(" · ".join(when), flush_right(NOTE))
+    top = grid([[words(state_words(case), state), dates]], [width / 2] * 2)
+    return [top, words(" · ".join(who), NOTE), gap(12)]
+
+
+def details(case: Case, width: float) -> Flowable:
+    patient, specimen = case.patient, case.specimen
+    rows: list[list[tuple[str, object]]] = []
+    if patient:
+        rows.append(
+            [
+                ("Patient", patient.name),
+                ("Record number", patient.record_number),
+                ("Date of birth", patient.birth_date),
+                ("Sex", patient.sex and patient.sex.title()),
+            ]
+        )
+    if patient or specimen != Specimen():
+        kind = ", ".join(filter(None, (specimen.material, specimen.timepoint)))
+        cells = specimen.tumour_cell_percent
+        rows += [
+            [
+                ("Specimen", specimen.description),
+                ("Accession number", specimen.accession),
+                ("Collected", specimen.collected),
+                ("Requester", specimen.requester),
+            ],
+            [
+                ("Sample", _samples(case)),
+                ("Material", kind.capitalize()),
+                ("Tumour cells", cells is not None and f"{cells}%"),
+                ("", ""),
+            ],
+        ]
+    else:
+        blank = ("Patient", "Specimen", "Requester")
+        rows.append([("Sample", _samples(case)), *((label, "") for label in blank)])
+    cells_by_row = [
+        [_field(label, value, not (number or column)) for column, (label, value) in enumerate(row)]
+        for number, row in enumerate(rows)
+    ]
+    widths = [share * width for share in COLUMN_SHARES]
+    return grid(cells_by_row, widths, *padding(0, 8, 4, 0))
+
+
+def _samples(case: Case) -> str:
+    return ", ".join(dict.fromkeys(result.sample for result in case.results))
+
+
+def _field(label: str, value: object, prominent: bool) -> list[Flowable]:
+    if not label:
+        return []
+    if not value:
+        return [words(label, LABEL), words(NOT_RECORDED, coloured(BODY, inks.MUTED))]
+    return [words(label, LABEL), words(str(value), STRONG if prominent else BODY)]

@@ -1,0 +1,62 @@
+"""A patient's PDF: the summary, then a page of evidence for each assay."""
+
+from collections.abc import Callable
+from functools import partial
+
+from reportlab.platypus import Flowable, PageBreak
+
+from mbdesk.domain.case import Case, Lab
+from mbdesk.figures.diagnosis import clinical_results
+from mbdesk.report.blocks import height_of, stack
+from mbdesk.report.evidence import evidence_page, research_appendix, research_panels
+from mbdesk.report.identity import running_header
+from mbdesk.report.pages import Sheet, build_pdf, end_mark, text_width
+from mbdesk.report.standing import EXAMINATION, signed, watermark
+from mbdesk.report.summary import summary_page
+
+MOST_SHRINKING = 1.25
+
+Page = Callable[[float], list[Flowable]]
+"""Sets a page at a given width."""
+
+
+def render_report(case: Case, lab: Lab) -> bytes:
+    width, release = text_width(lab.paper), signed(case)
+    results = clinical_results(case) or list(case.results)
+    footer = [lab.name, f"Report {release.report_number}" if release else ""]
+    sheet = Sheet(
+        EXAMINATION,
+        lab.paper,
+        running_header(case, width),
+        " · ".join(filter(None, footer)),
+        watermark(case),
+    )
+    pages: list[Page] = [partial(summary_page, case, results, lab)]
+    pages += [partial(evidence_page, case, result, len(results) == 1) for result in results]
+    if lab.research_appendix and (panels := research_panels(case, results)):
+        pages.append(partial(research_appendix, panels))
+    last = pages.pop()
+    pages.append(lambda width: [*last(width), *end_mark("report")])
+    room = sheet.text_height
+    story = [part for page in pages for part in (PageBreak(), *_fitted(page, width, room))]
+    return build_pdf(sheet, story[1:])
+
+
+def _fitted(page: Page, width: float, room: float) -> list[Flowable]:
+    """A page that is a little too long is set smaller. A much longer one runs on."""
+    parts = page(width)
+    excess = height_of(parts, width) / room
+    if not 1 < excess <= MOST_SHRINKING:
+        return parts
+    return [_Reduced(page(excess * width), excess * width, 1 / excess)]
+
+
+class _Reduced(Flowable):
+    def __init__(self, parts: list[Flowable], width: float, scale: float) -> None:
+        super().__init__()
+        self._parts, self._full_width, self._scale = parts, width, scale
+        self.width, self.height = scale * width, scale * height_of(parts, width)
+
+    def draw(self) -> None:
+        self.canv.scale(self._scale, self._scale)
+        stack(self.canv, self._parts, self._full_width, 0, self.height / self._scale)

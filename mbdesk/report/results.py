@@ -1,0 +1,122 @@
+"""Results and cases as JSON and as rows. The JSON's keys are a contract: add, never change."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import to_builtins
+
+from mbdesk.domain.case import Case, Patient, ReportState
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import GROUPS, Evidence
+from mbdesk.figures.diagnosis import case_headline, group_evidence, integrated_diagnosis
+from mbdesk.figures.wording import headline
+from mbdesk.report.spreadsheet import Rows
+
+DECIMALS = 6
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    card = result.card
+    return _plain(
+        {
+            "sample": result.sample,
+            "assay": result.assay,
+            "status": result.status,
+            "group": result.group,
+            "best": result.best,
+            "probabilities": result.probabilities,
+            "coverage": result.coverage,
+            "tumour_check": result.tumour_check,
+            "reasons": result.reasons,
+            "models": result.models,
+            "headline": headline(result),
+            "subtypes": result.subtypes,
+            "predicted_sex": result.predicted_sex,
+            "checks": [
+                {"name": c.name, "value": c.value, "limit": c.limit, "passed": not c.failure}
+                for c in result.checks
+            ],
+            "notes": result.notes,
+            "site_calibration": result.site_calibration or None,
+            "source": result.source,
+            "pack": {"id": card.id, "version": card.version, "checksum": card.checksum},
+        }
+    )
+
+
+def case_json(case: Case) -> dict[str, Any]:
+    return _plain(
+        {
+            "patient": case.patient,
+            "specimen": case.specimen,
+            "integrated": case.integrated,
+            "diagnosis": integrated_diagnosis(case),
+            "findings": case.findings,
+            "warnings": case.warnings,
+            "release": case.release,
+            "samples": [result_json(result) for result in case.results],
+        }
+    )
+
+
+def result_rows(results: Iterable[Result]) -> Rows:
+    return _rows([_result_cells(result) for result in results])
+
+
+def case_rows(cases: Iterable[Case]) -> Rows:
+    """A row for each assay of each case."""
+    return _rows(
+        [_case_cells(case) | _result_cells(each) for case in cases for each in case.results]
+    )
+
+
+def _plain(value: dict[str, Any]) -> dict[str, Any]:
+    return to_builtins(value, enc_hook=lambda numpy_scalar: numpy_scalar.item(), str_keys=True)
+
+
+def _rows(records: list[dict[str, object]]) -> Rows:
+    return Rows(list(records[0]) if records else [], [list(each.values()) for each in records])
+
+
+def _result_cells(result: Result) -> dict[str, object]:
+    odds = result.probabilities
+    subtypes = [s.label for s in result.subtypes if s.label and s.evidence is not Evidence.RESEARCH]
+    return {
+        "sample": result.sample,
+        "assay": result.assay,
+        "result": headline(result),
+        "status": result.status,
+        "group": result.group,
+        **{f"p_{group}": round(odds[group], DECIMALS) if odds else None for group in GROUPS},
+        "subtype": "; ".join(subtypes),
+        "coverage": round(result.coverage, DECIMALS),
+        "tumour_check": result.tumour_check,
+        "reasons": " ".join(reason.message for reason in result.reasons),
+        "model": result.card.id,
+        "model_version": result.card.version,
+        "evidence": group_evidence(result),
+        "synthetic": result.source.synthetic,
+        "file": result.source.name,
+        "file_sha256": result.source.sha256,
+    }
+
+
+def _case_cells(case: Case) -> dict[str, object]:
+    patient, release = case.patient or Patient(), case.release
+    return {
+        "patient": patient.name,
+        "record_number": patient.record_number,
+        "birth_date": patient.birth_date,
+        "sex": patient.sex,
+        "accession": case.specimen.accession,
+        "collected": case.specimen.collected,
+        "integrated_result": case_headline(case),
+        "integrated_group": case.integrated.group,
+        "override_group": case.findings.override_group,
+        "diagnosis": integrated_diagnosis(case),
+        "warnings": " ".join(warning.message for warning in case.warnings),
+        "report_state": release.state if release else ReportState.DRAFT,
+        "report_number": release and release.report_number,
+        "signer": release and release.signer,
+        "issued": release and release.issued,
+    }

@@ -1,0 +1,93 @@
+"""Tables as xlsx, CSV and TSV in which text can never run as a formula."""
+
+import csv
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from io import BytesIO, StringIO
+from itertools import chain, islice
+from numbers import Real
+
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.text import TextTable
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+LONGEST_SHEET_NAME = 31
+ROWS_MEASURED = 200
+COLUMN_WIDTHS = (9, 60)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Cells are text, numbers, truth values, dates or None."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+
+def csv_bytes(table: Rows | TextTable, separator: str = ",", progress: Progress = SILENT) -> bytes:
+    """UTF-8. A CSV file opens with the byte-order mark, without which Excel misreads accents."""
+    output = StringIO()
+    writer = csv.writer(output, delimiter=separator)
+    for row in chain([table.columns], table.rows):
+        progress.check()
+        writer.writerow([_disarmed(_blank_if_missing(cell)) for cell in row])
+    return output.getvalue().encode("utf-8-sig" if separator == "," else "utf-8")
+
+
+def xlsx_bytes(sheets: Mapping[str, Rows | TextTable], progress: Progress = SILENT) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.workbook.child import INVALID_TITLE_REGEX
+
+    def stored(value: object) -> object:
+        if isinstance(value, datetime) and value.tzinfo:
+            value = value.isoformat(timespec="seconds")
+        if not isinstance(value, str):
+            return _blank_if_missing(value)
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        cell.data_type = "s"
+        if _is_formula(value):
+            cell.quotePrefix = True
+        return cell
+
+    book = Workbook(write_only=True)
+    for name, table in sheets.items():
+        sheet = book.create_sheet(INVALID_TITLE_REGEX.sub(" ", name)[:LONGEST_SHEET_NAME])
+        sheet.freeze_panes = "A2"
+        rows = iter(table.rows)
+        first = list(islice(rows, ROWS_MEASURED))
+        for number, column in enumerate(zip(table.columns, *first, strict=True), 1):
+            sheet.column_dimensions[get_column_letter(number)].width = _column_width(column)
+        heading: list = [stored(text) for text in table.columns]
+        for cell in heading:
+            cell.font = Font(bold=True)
+        sheet.append(heading)
+        for row in chain(first, rows):
+            progress.check()
+            sheet.append([stored(value) for value in row])
+    output = BytesIO()
+    book.save(output)
+    return output.getvalue()
+
+
+def _column_width(cells: Sequence[object]) -> int:
+    narrowest, widest = COLUMN_WIDTHS
+    longest = max((len(str(cell)) for cell in cells if isinstance(cell, str | date)), default=0)
+    return max(narrowest, min(longest + 2, widest))
+
+
+def _blank_if_missing(value: object) -> object:
+    return None if isinstance(value, Real) and not math.isfinite(value) else value
+
+
+def _is_formula(text: str) -> bool:
+    return text.startswith(("\t", "\r")) or text.lstrip().startswith(FORMULA_STARTS)
+
+
+def _disarmed(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _is_formula(value) else value

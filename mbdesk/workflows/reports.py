@@ -1,0 +1,35 @@
+"""Saves patients' PDFs, with the laboratory's own letterhead."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mbdesk.disk.writing import write_new
+from mbdesk.domain.case import Case
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.workflows.cases.lab import load_lab
+
+REFUSALS_SHOWN = 5
+
+
+def report_name(case: Case) -> str:
+    """The file's name never holds the patient's."""
+    return case.specimen.accession or case.results[0].sample
+
+
+def write_pdfs(cases: Sequence[Case], folder: Path, progress: Progress = SILENT) -> list[Path]:
+    """Replaces no file. A report that cannot be printed is refused after the others are saved."""
+    from mbdesk.report.patient import render_report
+
+    lab, paths, refusals = load_lab(), [], []
+    for case in progress.each(cases, "Writing reports"):
+        try:
+            paths.append(write_new(folder, report_name(case), ".pdf", render_report(case, lab)))
+        except InputError as error:
+            refusals.append(str(error))
+    if refusals:
+        shown = list(dict.fromkeys(refusals))[:REFUSALS_SHOWN]
+        if len(cases) > 1:
+            shown.append(f"{len(paths)} of {len(cases)} PDFs were saved in {folder}.")
+        raise InputError("\n".join(shown))
+    return paths
