@@ -79,6 +79,7 @@ class CaseRow:
     conflict: bool
     conditional: bool
     synthetic: bool
+    research: bool
     state: ReportState
     needs_amendment: bool
 

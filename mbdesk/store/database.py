@@ -24,7 +24,7 @@ from mbdesk.store.location import backup_folder, database_path, make_file, refus
 
 Database = sqlite3.Connection
 
-WAIT_SECONDS = 15.0
+WAIT_SECONDS = 10.0
 BACKUP_SUFFIX = ".mbbackup"
 PAGES_PER_STEP = 1024
 
@@ -33,7 +33,7 @@ class Damaged(StorageError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
             f"{path} is damaged, or is not a case database ({cause}). It was left as it is. "
-            "Restore a backup, from the Records menu or with “mbdesk cases restore”."
+            "Restore a backup, from the File menu or with “mbdesk cases restore”."
         )
 
 

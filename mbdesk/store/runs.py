@@ -34,13 +34,14 @@ def unpack_result(db: Database, packed: bytes) -> Result:
 def add(db: Database, case_id: str, run: Run) -> None:
     result = run.result
     db.execute(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             run.id,
             case_id,
             run.added.isoformat(),
             run.current,
             result.assay.value,
+            result.source.synthetic,
             result.source.sha256,
             result.sample,
             _keep_card(db, result.card),
@@ -89,6 +90,11 @@ def from_input(db: Database, result: Result) -> list[tuple[str, str, bool]]:
 def cases_with_sample(db: Database, sample: str) -> list[str]:
     rows = db.execute("SELECT DISTINCT case_id FROM runs WHERE sample = ? AND current", (sample,))
     return [row[0] for row in rows]
+
+
+def synthetic_cases(db: Database) -> list[str]:
+    query = "SELECT case_id FROM runs GROUP BY case_id HAVING min(synthetic)"
+    return [row[0] for row in db.execute(query)]
 
 
 def current_ids(db: Database, assay: Assay) -> list[str]:

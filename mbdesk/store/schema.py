@@ -34,6 +34,7 @@ CREATE TABLE runs (
     added TEXT NOT NULL,
     current INTEGER NOT NULL,
     assay TEXT NOT NULL,
+    synthetic INTEGER NOT NULL,
     input_sha256 TEXT NOT NULL,
     sample TEXT NOT NULL,
     card TEXT NOT NULL REFERENCES cards,

@@ -39,6 +39,11 @@ def put(db: Database, row: CaseRow, report_numbers: list[str]) -> None:
     )
 
 
+def find(db: Database, case_id: str) -> CaseRow | None:
+    found = db.execute("SELECT line FROM worklist WHERE case_id = ?", (case_id,)).fetchone()
+    return decode(found[0], CaseRow) if found else None
+
+
 def page(db: Database, query: Query, offset: int, limit: int) -> Page:
     where, values = _conditions(query)
     lines = db.execute(

@@ -1,11 +1,11 @@
 """Finding and opening cases. None of this needs a model pack."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT, Progress
-from mbdesk.domain.records import Page, Query, Run, StoredCase
+from mbdesk.domain.records import CaseRow, Page, Query, Run, StoredCase
 from mbdesk.store import runs, specimens, worklist
 from mbdesk.store.database import reading
 from mbdesk.workflows.cases.assembly import assemble
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mbdesk.domain.profile import Profile
 
 PAGE_ROWS = 200
+LOT = 50
 
 
 def list_cases(query: Query = Query(), offset: int = 0, limit: int = PAGE_ROWS) -> Page:
@@ -26,13 +27,30 @@ def case_ids(query: Query = Query()) -> list[str]:
         return worklist.case_ids(db, query)
 
 
+def case_rows(ids: Sequence[str]) -> list[CaseRow]:
+    """In the order given, without those that no longer exist."""
+    with reading() as db:
+        return [row for case_id in ids if (row := worklist.find(db, case_id))]
+
+
 def load_case(case_id: str) -> StoredCase:
     return load_cases([case_id])[0]
 
 
 def load_cases(ids: Sequence[str], progress: Progress = SILENT) -> list[StoredCase]:
-    with reading() as db:
-        return [assemble(db, specimens.load(db, each)) for each in progress.each(ids, "Opening")]
+    return list(each_case(ids, progress))
+
+
+def each_case(ids: Sequence[str], progress: Progress = SILENT) -> Iterator[StoredCase]:
+    for lot, part in lots(ids, progress):
+        with reading() as db:
+            cases = [assemble(db, specimens.load(db, case_id)) for case_id in lot]
+        yield from part.each(cases, f"Working through {len(ids):,} cases")
+
+
+def lots(ids: Sequence[str], progress: Progress) -> Iterator[tuple[Sequence[str], Progress]]:
+    """Long work takes a short transaction for each lot, so that others can save meanwhile."""
+    return progress.parts([ids[start : start + LOT] for start in range(0, len(ids), LOT)])
 
 
 def load_profiles(ids: Sequence[str], progress: Progress = SILENT) -> list[tuple[Run, "Profile"]]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from mbdesk.domain.errors import InputError, StorageError
+from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.store import audit, backups, location, restoring, specimens
 from mbdesk.store.audit import Action
-from mbdesk.store.database import Database, reading, writing
+from mbdesk.store.database import Database, reading
 from mbdesk.workflows.cases.erasing import erase_again
+from mbdesk.workflows.cases.trail import noting
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,15 @@ class Restored:
 
 
 def case_folder() -> Path:
-    return location.shared_folder() or location.database_path().parent
+    return location.database_path().parent
 
 
 def automatic_backup_folder() -> Path:
     return location.backup_folder(location.database_path())
+
+
+def automatic_backups() -> list[Path]:
+    return backups.in_folder()
 
 
 def back_up_if_due(progress: Progress = SILENT) -> Path | None:
@@ -54,15 +59,9 @@ def back_up_if_due(progress: Progress = SILENT) -> Path | None:
 def back_up(target: Path, progress: Progress = SILENT, *, overwrite: bool = False) -> None:
     refuse_to_overwrite(target, overwrite)
     backups.save(target, progress)
-    try:
-        with writing() as db:
-            backups.remember(db, target)
-            audit.record(db, Action.BACKED_UP)
-    except StorageError as error:
-        # A full disk or a read-only folder is just when a backup elsewhere is wanted.
-        raise StorageError(
-            f"The backup {target} is complete, but could not be noted in the audit trail. {error}"
-        ) from error
+    with noting(f"The backup {target} is complete") as db:
+        backups.remember(db, target)
+        audit.record(db, Action.BACKED_UP)
 
 
 def look_into(backup: Path) -> BackupContent:

@@ -36,6 +36,7 @@ def edit_details(
     patient: Patient | None,
     specimen: Specimen,
     revision: str | None = None,
+    findings: Findings | None = None,
     *,
     join: bool = False,
 ) -> StoredCase:
@@ -43,6 +44,9 @@ def edit_details(
     link = checked_link(Link(patient, specimen))
     with writing() as db:
         header = as_seen(db, case_id, revision)
+        if findings:
+            _edit_findings(db, header, findings)
+            header = specimens.load(db, case_id)
         if specimens.with_accession(db, link.specimen.accession) not in (None, case_id):
             return _join(db, header, link, confirmed=join)
         patient_id = _edit_patient(db, header, link.patient)
@@ -59,13 +63,8 @@ def edit_details(
 
 
 def edit_findings(case_id: str, findings: Findings, revision: str | None = None) -> StoredCase:
-    findings = checked_findings(findings)
     with writing() as db:
-        header = as_seen(db, case_id, revision)
-        if changed := changed_fields(header.findings, findings):
-            audit.record(db, Action.FINDINGS_EDITED, case_id, " ".join(changed))
-            return revise(db, replace(header, findings=findings))
-        return assemble(db, header)
+        return _edit_findings(db, as_seen(db, case_id, revision), findings)
 
 
 def move_sample(run_id: str, link: Link, reason: str) -> StoredCase:
@@ -111,13 +110,21 @@ def withdraw_sample(run_id: str, reason: str) -> StoredCase:
         return revise(db, specimens.load(db, case_id))
 
 
+def _edit_findings(db: Database, header: Header, findings: Findings) -> StoredCase:
+    findings = checked_findings(findings)
+    if changed := changed_fields(header.findings, findings):
+        audit.record(db, Action.FINDINGS_EDITED, header.id, " ".join(changed))
+        return revise(db, replace(header, findings=findings))
+    return assemble(db, header)
+
+
 def _edit_patient(db: Database, header: Header, patient: Patient | None) -> str | None:
     known = patients.load(db, header.patient_id)
     if known is None or header.patient_id is None:
         return patient_for(db, patient)
     only_case = len(patients.case_ids(db, header.patient_id)) == 1
     if patient is None:
-        return None
+        raise InputError("To take this case away from its patient, move the sample.")
     if only_case and not known.record_number and not reports.naming(db, header.patient_id):
         # The record number, once it is entered, may show that the patient is known.
         return patient_for(db, patient) if patient != known else header.patient_id

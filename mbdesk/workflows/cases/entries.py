@@ -15,7 +15,7 @@ Entry = TypeVar("Entry", Patient, Specimen, Findings)
 LONGEST_LINE = 500
 LONGEST_TEXT = 5000
 EARLIEST_YEAR = 1900
-_PARAGRAPHS = {"description", "histology", "other", "comment", "reason"}
+_PARAGRAPHS = {"other", "comment", "reason"}
 
 
 def tidy_text(text: str, what: str, *, paragraphs: bool = False) -> str:
@@ -57,8 +57,6 @@ def checked_findings(findings: Findings) -> Findings:
         required_reason(
             findings.reason, "the override" if findings.override_group else "the comment"
         )
-    if findings.is_medulloblastoma is not None and not findings.histology:
-        raise InputError("Write the histological diagnosis too.")
     return findings
 
 

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mbdesk.domain.case import Patient
 from mbdesk.domain.errors import InputError, StorageError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.records import StoredCase
 from mbdesk.store import audit, backups, erasure, patients, reports, runs, specimens
 from mbdesk.store.audit import Action
 from mbdesk.store.database import Database, reading, writing
 from mbdesk.store.encoding import number_key
-from mbdesk.workflows.cases.assembly import revise
+from mbdesk.workflows.cases.assembly import assemble, revise
 
 
 @dataclass(frozen=True)
@@ -39,19 +42,17 @@ class Erased:
         return "\n\n".join(filter(None, (*parts, self.note)))
 
 
-def cases_of_patient(case_id: str) -> list[str]:
+def cases_of_patient(case_id: str) -> list[StoredCase]:
     """All that `erase_patient` would erase."""
     with reading() as db:
-        return patients.case_ids(db, specimens.load(db, case_id).patient_id) or [case_id]
+        case_ids = patients.case_ids(db, _patient_of(db, case_id)[0])
+        return [assemble(db, specimens.load(db, each)) for each in case_ids]
 
 
 def erase_patient(case_id: str) -> Erased:
     """The patient of this case, with every case, sample and report of theirs."""
     with writing() as db:
-        patient_id = specimens.load(db, case_id).patient_id
-        patient = patients.load(db, patient_id)
-        if patient_id is None or patient is None:
-            raise InputError("This case is not linked to a patient. Erase the case instead.")
+        patient_id, patient = _patient_of(db, case_id)
         case_ids = patients.case_ids(db, patient_id)
         ids = [patient_id, *_with_runs(db, case_ids)]
         _erase_patient(db, patient_id)
@@ -73,6 +74,12 @@ def erase_cases(case_ids: Sequence[str]) -> Erased:
     return _finish(case_ids, ids, None)
 
 
+def remove_examples(progress: Progress = SILENT) -> None:
+    with writing() as db:
+        for case_id in progress.each(runs.synthetic_cases(db), "Removing the examples"):
+            erasure.erase_case(db, case_id)
+
+
 def erase_again(restored: Database, current: Database) -> int:
     """A backup must not bring back those who were erased since. Gives how many cases."""
     before = specimens.count(restored)
@@ -83,6 +90,13 @@ def erase_again(restored: Database, current: Database) -> int:
         if specimens.find(restored, entry.case_id) and not specimens.find(current, entry.case_id):
             erasure.erase_case(restored, entry.case_id)
     return before - specimens.count(restored)
+
+
+def _patient_of(db: Database, case_id: str) -> tuple[str, Patient]:
+    patient_id = specimens.load(db, case_id).patient_id
+    if patient_id and (patient := patients.load(db, patient_id)):
+        return patient_id, patient
+    raise InputError("This case is not linked to a patient. Erase the case instead.")
 
 
 def _erase_patient(db: Database, patient_id: str) -> None:

@@ -1,6 +1,8 @@
 """How this laboratory's reports are headed."""
 
 from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
 
 from mbdesk.disk.preferences import load_preference, save_preference
 from mbdesk.domain.case import Lab
@@ -8,15 +10,34 @@ from mbdesk.domain.errors import InputError
 from mbdesk.workflows.cases.entries import tidy_text
 
 PAPERS = ("A4", "Letter")
+LOGO_PIXELS = (600, 200)
 
 
 def load_lab() -> Lab:
     return load_preference("lab", Lab, Lab())
 
 
+def read_logo(path: Path) -> bytes:
+    """As a small PNG, since every stored report holds a copy."""
+    from PIL import Image, ImageOps
+
+    from mbdesk.report.pages import readable_logo
+
+    with readable_logo(), Image.open(path, formats=("PNG", "JPEG", "BMP")) as picture:
+        logo = ImageOps.exif_transpose(picture).convert("RGBA")
+    logo.thumbnail(LOGO_PIXELS)
+    output = BytesIO()
+    logo.save(output, "PNG")
+    return output.getvalue()
+
+
 def save_lab(lab: Lab) -> None:
+    from mbdesk.report.fonts import runs
+
     if lab.paper not in PAPERS:
         raise InputError(f"The paper must be {' or '.join(PAPERS)}.")
     name = tidy_text(lab.name, "laboratory's name")
     address = tidy_text(lab.address, "address", paragraphs=True)
+    for line in (name, *address.splitlines()):
+        runs(line)  # Refuses now what no report could print.
     save_preference("lab", replace(lab, name=name, address=address))

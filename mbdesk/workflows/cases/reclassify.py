@@ -1,6 +1,6 @@
 """New results for stored samples. The former result stays on the record."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -19,13 +19,11 @@ from mbdesk.store.database import Database, reading, writing
 from mbdesk.store.encoding import encode, new_id, now
 from mbdesk.store.profiles import Profiles
 from mbdesk.workflows.cases.assembly import revise
+from mbdesk.workflows.cases.browsing import lots
 from mbdesk.workflows.cases.entries import tidy_text
 
 if TYPE_CHECKING:
     from mbdesk.workflows.classify import Classified
-
-# Each lot is its own short transaction, so that others can work on the cases meanwhile.
-RUNS_IN_A_LOT = 50
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ def preview(pack: Pack, progress: Progress = SILENT) -> Preview:
         run_ids = runs.current_ids(db, pack.card.assay)
     wanted = frozenset(models.wanted(pack.card.assay) or ())
     changes, unsigned, partly_kept, research = [], [], 0, False
-    for lot, part in _lots(run_ids, progress):
+    for lot, part in lots(run_ids, progress):
         with reading() as db:
             stored = [(*each, _about(db, each[0])) for each in _still_current(db, lot)]
         for case_id, run, profile, (patient, signed) in part.each(stored, "Reclassifying"):
@@ -106,7 +104,7 @@ def apply(previewed: Preview, progress: Progress = SILENT) -> int:
     from mbdesk.workflows.classify import Models
 
     models, replaced = Models(previewed.pack), 0
-    for lot, part in _lots(list(previewed.unsigned_runs), progress):
+    for lot, part in lots(previewed.unsigned_runs, progress):
         with writing() as db:
             profiles = Profiles(db)
             for case_id, run, profile in part.each(_still_current(db, lot), "Reclassifying"):
@@ -146,12 +144,7 @@ def _replace(
     return revise(db, specimens.load(db, case_id))
 
 
-def _lots(run_ids: list[str], progress: Progress) -> Iterator[tuple[list[str], Progress]]:
-    starts = range(0, len(run_ids), RUNS_IN_A_LOT)
-    return progress.parts([run_ids[start : start + RUNS_IN_A_LOT] for start in starts])
-
-
-def _still_current(db: Database, run_ids: list[str]) -> list[tuple[str, Run, Profile]]:
+def _still_current(db: Database, run_ids: Sequence[str]) -> list[tuple[str, Run, Profile]]:
     profiles = Profiles(db)
     found = filter(None, (runs.find(db, run_id) for run_id in run_ids))
     return [(case_id, run, profiles.load(run.id)) for case_id, run in found if run.current]

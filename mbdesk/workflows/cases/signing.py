@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mbdesk.calling.agreement import is_research
-from mbdesk.domain.case import Patient, Release, ReportState
+from mbdesk.domain.case import Case, Patient, Release, ReportState
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.records import StoredCase
 from mbdesk.store import audit, reports
@@ -15,15 +15,20 @@ from mbdesk.workflows.cases.entries import required_reason, tidy_text
 from mbdesk.workflows.cases.lab import load_lab
 
 
+def unsigned(stored: StoredCase) -> Case:
+    """What a signature now would issue."""
+    return replace(stored.case, warnings=stored.warnings, release=None)
+
+
 def obstacles(stored: StoredCase) -> list[str]:
     """What stands in the way of a signature, each with its remedy."""
     case = stored.case
     if any(result.source.synthetic for result in case.results):
         return ["This is a synthetic example. Only a patient's sample can be signed."]
     found = []
-    if any(map(is_research, case.results)):
+    if all(map(is_research, case.results)):
         found.append(
-            "A result comes from a research model. Validate that model and reclassify the case, "
+            "The result comes from a research model. Validate that model and reclassify the case, "
             "or reclassify it with a validated one."
         )
     patient = case.patient or Patient()
@@ -37,6 +42,13 @@ def obstacles(stored: StoredCase) -> list[str]:
             "histological diagnosis of medulloblastoma in the findings."
         )
     return found
+
+
+def cautions(stored: StoredCase) -> list[str]:
+    """What the signer should have looked into. None of it forbids a signature."""
+    integrated = stored.case.integrated
+    found = [f"{warning.message} {warning.remedy}" for warning in stored.warnings]
+    return [integrated.explanation, *found] if integrated.conflict else found
 
 
 def sign(case_id: str, signer: str, revision: str | None = None) -> StoredCase:
@@ -79,7 +91,7 @@ def _release(case_id: str, signer: str, reason: str, revision: str | None) -> St
             replaces=last,
             amendment_reason=reason,
         )
-        case = replace(stored.case, warnings=stored.warnings, release=release)
+        case = replace(unsigned(stored), release=release)
         assert header.patient_id
         issued = reports.Issued(case, tuple(run.id for run in stored.runs), header.patient_id)
         report = reports.add(db, case_id, issued, render_report(case, load_lab()))

@@ -1,9 +1,12 @@
 """Reading and verifying the audit trail."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
+from mbdesk.domain.errors import StorageError
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.text import TextTable
 from mbdesk.store import audit, reports
@@ -51,8 +54,18 @@ def history(case_id: str | None = None, limit: int = ENTRIES_SHOWN) -> TextTable
     return TextTable(("Entry", "When", "Who", "What", "Case", "Reason", "Detail"), tuple(rows))
 
 
+@contextmanager
+def noting(deed: str) -> Iterator[Database]:
+    """For recording what is done already. A full disk is just when a copy elsewhere is wanted."""
+    try:
+        with writing() as db:
+            yield db
+    except StorageError as error:
+        raise StorageError(f"{deed}, but that could not go on the audit trail. {error}") from error
+
+
 def note_printed(case_id: str, report_number: str) -> None:
-    with writing() as db:
+    with noting("The report went to the printer") as db:
         audit.record(db, Action.PRINTED, case_id, report_number or "draft")
 
 

@@ -1,0 +1,142 @@
+"""mbdesk cases: keep, sign and export cases."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+
+from mbdesk.domain.case import Material, ReportState, Timepoint, Tp53
+from mbdesk.domain.records import Sort
+from mbdesk.domain.terms import G3_OR_G4, GROUPS, Assay, Sex, Status
+
+CASE = "a case number, accession number or sample name"
+GROUP_CHOICES = (*map(str, GROUPS), G3_OR_G4)
+FORMATS = ("pdf", "xlsx", "csv", "json", "fhir", "case")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    verbs = parser.add_subparsers(metavar="VERB", required=True)
+
+    def verb(name: str, handler: str, summary: str, *, of_case: bool = False) -> ArgumentParser:
+        added = verbs.add_parser(name, help=summary, description=summary)
+        added.set_defaults(handler=handler)
+        if of_case:
+            added.add_argument("case", metavar="CASE", help=CASE)
+        return added
+
+    _adding(verb("add", "casework:add", "classify files, or read case files, and keep the cases"))
+    _listing(verb("list", "casework:list_", "search the worklist"))
+    _json(verb("show", "casework:show", "show one case", of_case=True))
+    edit = verb("edit", "casework:edit", "enter details or findings", of_case=True)
+    edit.add_argument("--join", action="store_true", help="join the case with this accession")
+    _details(edit)
+    _findings(edit)
+    move = verb("move", "casework:move", "move a sample to another patient", of_case=True)
+    _details(move)
+    withdraw = verb("withdraw", "casework:withdraw", "stop counting a sample", of_case=True)
+    sign = verb("sign", "casework:sign", "issue the final report", of_case=True)
+    amend = verb("amend", "casework:amend", "replace a signed report", of_case=True)
+    for each in (move, withdraw):
+        each.add_argument("--sample", help="its name, assay or run id, if the case has several")
+    for each in (sign, amend):
+        each.add_argument("--signer", required=True, metavar="NAME")
+        each.add_argument(
+            "--despite-warnings", action="store_true", help="you have looked into them"
+        )
+        _json(each)
+    for each in (move, withdraw, amend):
+        each.add_argument("--reason", required=True)
+    _exporting(verb("export", "records:export", "save reports, results or case files"))
+    _care(verb)
+
+
+def run(options: Namespace) -> int:
+    return int(resolve_name(f"mbdesk.cli.cases.{options.handler}")(options) or 0)
+
+
+def _json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _adding(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
+    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
+    parser.add_argument(
+        "--reference", action="append", default=[], metavar="GENE", help="qPCR reference gene"
+    )
+    parser.add_argument("--pack", help="a pack's id or path; default: the active pack")
+    parser.add_argument("--sample-sheet", type=Path, metavar="FILE", help="whose each sample is")
+    parser.add_argument("--again", action="store_true", help="add even what was added before")
+    parser.add_argument(
+        "--prefer-file", action="store_true", help="where a case file and the case both changed"
+    )
+    _json(parser)
+    _details(parser)
+
+
+def _listing(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="WORD", help="part of a name or number")
+    parser.add_argument("--state", type=ReportState, choices=ReportState)
+    parser.add_argument("--status", type=Status, choices=Status)
+    parser.add_argument("--group", type=str.upper, choices=GROUP_CHOICES)
+    parser.add_argument("--sort", type=Sort, choices=Sort, default=Sort.ADDED)
+    parser.add_argument("--limit", type=int, default=0, metavar="N", help="default: all")
+    _json(parser)
+
+
+def _details(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("patient and specimen")
+    for name in ("name", "record-number", "accession", "description", "requester"):
+        group.add_argument(f"--{name}", metavar="TEXT")
+    for name in ("birth-date", "collected"):
+        group.add_argument(f"--{name}", metavar="DATE")
+    for name, kind in (("sex", Sex), ("material", Material), ("timepoint", Timepoint)):
+        group.add_argument(f"--{name}", metavar="|".join(kind))
+    group.add_argument("--tumour-cells", dest="tumour_cell_percent", metavar="PERCENT")
+
+
+def _findings(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("findings", "An empty value clears a field.")
+    group.add_argument("--medulloblastoma", choices=("yes", "no", ""), help="on histology")
+    group.add_argument("--histology", metavar="TEXT")
+    group.add_argument("--tp53", type=str.lower, choices=(*map(str, Tp53), ""))
+    group.add_argument("--other", metavar="TEXT", help="other findings")
+    group.add_argument("--comment", metavar="TEXT")
+    group.add_argument("--override", type=str.upper, choices=(*GROUP_CHOICES, ""))
+    group.add_argument("--reason", metavar="TEXT", help="for the comment or the override")
+
+
+def _exporting(parser: ArgumentParser) -> None:
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{CASE}; default: all")
+    parser.add_argument(
+        "--out", type=Path, required=True, help="a file for xlsx, csv and json; otherwise a folder"
+    )
+    parser.add_argument("--format", choices=FORMATS, help="default: by the name of --out, or pdf")
+    parser.add_argument("--deidentified", action="store_true", help="for research")
+    parser.add_argument("--every-version", action="store_true", help="replaced PDFs too")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+
+
+def _care(verb: Callable[..., ArgumentParser]) -> None:
+    backup = verb("backup", "records:backup", "save a copy of all the cases")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    backup.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+    restore = verb("restore", "records:restore", "put a backup in the place of the cases")
+    restore.add_argument("file", type=Path, nargs="?", metavar="FILE", help="default: list them")
+    _json(verb("verify", "records:verify", "check the database, audit trail and signed PDFs"))
+    audit = verb("audit", "records:audit", "show or export the audit trail")
+    audit.add_argument("case", nargs="?", metavar="CASE", help=CASE)
+    audit.add_argument("--out", type=Path, metavar="FILE", help="save the whole trail as CSV")
+    erase = verb("erase", "records:erase", "erase an unsigned case for good", of_case=True)
+    erase.add_argument("--patient", action="store_true", help="its patient, with all their cases")
+    erase.add_argument("--yes", action="store_true", help="without it, only says what would go")
+    folder = verb("folder", "records:folder", "show or choose the folder that holds the cases")
+    choice = folder.add_mutually_exclusive_group()
+    choice.add_argument("folder", type=Path, nargs="?", metavar="DIR", help="a shared local folder")
+    choice.add_argument("--own", action="store_true", help="go back to your own data folder")
+    lab = verb("lab", "records:lab", "show or set the laboratory's name, logo and paper")
+    lab.add_argument("--name")
+    lab.add_argument("--address")
+    lab.add_argument("--logo", metavar="FILE", help="PNG or JPEG; an empty value removes it")
+    lab.add_argument("--paper", type=str.capitalize, choices=("A4", "Letter"))

@@ -1,0 +1,214 @@
+"""The verbs that take a case from import to signature."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.main import UNUSABLE_INPUT
+from mbdesk.domain.case import Findings, Patient, Tp53
+from mbdesk.domain.errors import InputError, StorageError
+from mbdesk.domain.records import CaseRow, Link, Query, Sort, StoredCase
+from mbdesk.domain.table import ImportOptions
+from mbdesk.domain.text import TextTable
+from mbdesk.figures import diagnosis
+from mbdesk.figures.wording import ASSAY_NAMES, explanation, group_headline, headline
+from mbdesk.workflows.cases import browsing, care, editing, signing
+from mbdesk.workflows.cases.exports import case_record
+from mbdesk.workflows.cases.typed_details import FIELDS, with_typed
+
+
+def add(options: Namespace) -> int:
+    from mbdesk.workflows.cases.transfer import CASE_SUFFIX, import_case
+
+    sent = [path for path in options.files if path.suffix.lower() == CASE_SUFFIX]
+    ids = [import_case(path, prefer_file=options.prefer_file) for path in sent]
+    options.files = [path for path in options.files if path not in sent]
+    added, failed = _add_samples(options) if options.files else ([], False)
+    if ids := list(dict.fromkeys(ids + added)):
+        _print_rows(browsing.case_rows(ids), options.json)
+        _back_up()
+    return UNUSABLE_INPUT if failed else 0
+
+
+def list_(options: Namespace) -> None:
+    newest_first = options.sort is Sort.ADDED
+    words = " ".join(options.words)
+    query = Query(words, options.state, options.status, options.group, options.sort, newest_first)
+    page = browsing.list_cases(query, limit=options.limit if options.limit > 0 else sys.maxsize)
+    _print_rows(list(page.rows), options.json)
+    if page.total > len(page.rows):
+        tell(f"{len(page.rows):,} of {page.total:,} cases.")
+
+
+def show(options: Namespace) -> None:
+    _print_case(_load(options), options.json)
+
+
+def edit(options: Namespace) -> None:
+    stored = _load(options)
+    link = with_typed(Link(stored.case.patient, stored.case.specimen), _typed(options))
+    findings = _findings(stored.case.findings, options)
+    try:
+        stored = editing.edit_details(
+            stored.id, link.patient, link.specimen, stored.revision, findings, join=options.join
+        )
+    except editing.SameSpecimen as question:
+        raise InputError(f"{question} To join them, add --join.") from question
+    _finish(stored)
+
+
+def move(options: Namespace) -> None:
+    link = with_typed(Link(), _typed(options))
+    _finish(editing.move_sample(_run_id(options), link, options.reason))
+
+
+def withdraw(options: Namespace) -> None:
+    _finish(editing.withdraw_sample(_run_id(options), options.reason))
+
+
+def sign(options: Namespace) -> None:
+    stored = _reviewed(options)
+    _finish(signing.sign(stored.id, options.signer, stored.revision), options.json)
+
+
+def amend(options: Namespace) -> None:
+    stored = _reviewed(options)
+    _finish(signing.amend(stored.id, options.signer, options.reason, stored.revision), options.json)
+
+
+def _add_samples(options: Namespace) -> tuple[list[str], bool]:
+    from mbdesk.workflows.cases.intake import add_cases
+    from mbdesk.workflows.cases.sample_sheet import links_for, read_links
+    from mbdesk.workflows.classify import classify_files
+    from mbdesk.workflows.packs import find_pack
+
+    typed, sheet = _typed(options), read_links(options.sample_sheet) if options.sample_sheet else {}
+    choices = ImportOptions(
+        assay=options.assay, platform=options.platform, reference_genes=tuple(options.reference)
+    )
+    pack = find_pack(options.pack) if options.pack else None
+    with progress_bar() as progress:
+        batch = classify_files(options.files, choices, pack, progress.part(0, 0.7))
+        for failure in batch.failures:
+            tell(f"mbdesk: {failure}")
+        names = [each.result.sample for each in batch.classified]
+        if len(names) > 1 and typed.keys() & {"name", "record_number", "birth_date", "accession"}:
+            raise InputError(
+                f"There are {len(names)} samples, so one patient's details cannot be applied. "
+                "Nothing was added. Say whose each sample is with --sample-sheet."
+            )
+        links, unmatched = links_for(names, sheet)
+        linked = [with_typed(link or Link(), typed) for link in links]
+        added = add_cases(
+            batch.classified, choices, linked, progress.part(0.7, 1), again=options.again
+        )
+    if sheet and unmatched:
+        tell(f"Not in the sample sheet, so not linked to a patient: {', '.join(unmatched)}")
+    for each in added:
+        if each.known:
+            tell(f"{each.sample} was added before, as case {each.case_id}. It is left as it is.")
+    return [each.case_id for each in added], bool(batch.failures)
+
+
+def _load(options: Namespace) -> StoredCase:
+    return browsing.load_case(browsing.identify(options.case))
+
+
+def _reviewed(options: Namespace) -> StoredCase:
+    stored = _load(options)
+    cautions = [] if signing.obstacles(stored) else signing.cautions(stored)
+    if cautions and not options.despite_warnings:
+        advice = "Nothing was signed. Once you have looked into this, add --despite-warnings."
+        raise InputError(" ".join((*cautions, advice)))
+    return stored
+
+
+def _run_id(options: Namespace) -> str:
+    runs = _load(options).runs
+    found = [r.id for r in runs if options.sample in (None, r.id, r.result.sample, r.result.assay)]
+    if len(found) != 1:
+        choices = "; ".join(f"{run.id} ({run.result.sample}, {run.result.assay})" for run in runs)
+        raise InputError(f"Say which sample with --sample: {choices}.")
+    return found[0]
+
+
+def _typed(options: Namespace) -> dict[str, str]:
+    return {name: text for name in FIELDS if (text := getattr(options, name)) is not None}
+
+
+def _findings(findings: Findings, options: Namespace) -> Findings:
+    texts = {name: getattr(options, name) for name in ("histology", "other", "comment", "reason")}
+    changes = {name: text for name, text in texts.items() if text is not None}
+    if options.medulloblastoma is not None:
+        changes["is_medulloblastoma"] = {"yes": True, "no": False}.get(options.medulloblastoma)
+    if options.tp53 is not None:
+        changes["tp53"] = Tp53(options.tp53) if options.tp53 else None
+    if options.override is not None:
+        changes["override_group"] = options.override or None
+    return replace(findings, **changes)
+
+
+def _finish(stored: StoredCase, as_json: bool = False) -> None:
+    _print_case(stored, as_json)
+    _back_up()
+
+
+def _back_up() -> None:
+    try:
+        care.back_up_if_due()
+    except StorageError as error:
+        tell(f"That was saved, but the automatic backup failed. {error}")
+
+
+def _state(case: CaseRow | StoredCase) -> str:
+    return case.state.capitalize() + (", changed since" if case.needs_amendment else "")
+
+
+def _print_rows(rows: list[CaseRow], as_json: bool) -> None:
+    if as_json:
+        print_json({"cases": rows})
+        return
+    columns = ("Case", "Added", "Sample", "Patient", "Record", "Accession", "Result", "Report")
+    print_table(TextTable(columns, tuple(map(_line, rows))))
+
+
+def _line(row: CaseRow) -> tuple[str, ...]:
+    answer = group_headline(row.status, row.group, row.conditional)
+    marks = " (synthetic)" * row.synthetic + " (research)" * row.research
+    return (
+        *(row.id, str(row.added.date()), row.samples),
+        *(row.patient_name, row.record_number, row.accession),
+        *(("The assays disagree" if row.conflict else answer) + marks, _state(row)),
+    )
+
+
+def _print_case(stored: StoredCase, as_json: bool) -> None:
+    if as_json:
+        print_json(case_record(stored))
+        return
+    case, patient = stored.case, stored.case.patient or Patient()
+    lines = [
+        ("Patient", patient.name if case.patient else "Not linked to a patient"),
+        ("Record number", patient.record_number),
+        ("Date of birth", str(patient.birth_date or "")),
+        ("Accession", case.specimen.accession),
+        ("Result", diagnosis.case_headline(case)),
+        ("", case.integrated.explanation),
+        *(("Warning", f"{each.message} {each.remedy}") for each in stored.warnings),
+        *(("Caution", caution) for caution in diagnosis.group_cautions(case)),
+        *(
+            (ASSAY_NAMES[each.assay], f"{each.sample}: {headline(each)}. {explanation(each)}")
+            for each in case.results
+        ),
+        ("Histology", case.findings.histology),
+        ("Diagnosis", diagnosis.integrated_diagnosis(case) or ""),
+        *diagnosis.pathologist_remarks(case),
+        ("State", _state(stored)),
+        *(
+            ("Report", f"{r.report_number}, {r.state}, {r.signer}, {r.issued:%Y-%m-%d %H:%M}")
+            for r in (report.release for report in stored.reports)
+        ),
+        *(("Before signing", obstacle) for obstacle in signing.obstacles(stored)),
+    ]
+    print_table(TextTable(("Case", stored.id), tuple(line for line in lines if line[1])))

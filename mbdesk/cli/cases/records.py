@@ -1,0 +1,97 @@
+"""The verbs that export the records and look after them."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.main import UNUSABLE_INPUT
+from mbdesk.domain.errors import InputError
+from mbdesk.workflows.cases import browsing, care, erasing, exports, trail
+from mbdesk.workflows.cases.lab import load_lab, read_logo, save_lab
+
+TABLES = ("xlsx", "csv", "json")
+
+
+def export(options: Namespace) -> None:
+    ids = list(dict.fromkeys(map(browsing.identify, options.cases))) or browsing.case_ids()
+    out, ending = options.out, options.out.suffix.lower().removeprefix(".")
+    form = options.format or (ending if ending in TABLES else "pdf")
+    if options.deidentified and form not in TABLES:
+        raise InputError("Only xlsx, csv and json can be de-identified. Choose one of them.")
+    if form not in TABLES and ending in (*TABLES, "pdf", "mbcase"):
+        raise InputError(f"Each case gets its own file, so --out must be a folder, not {out}.")
+    with progress_bar() as progress:
+        if form in TABLES:
+            save = exports.export_deidentified if options.deidentified else exports.export_results
+            save(ids, out, form, progress, overwrite=options.overwrite)
+            paths = [out]
+        elif form == "pdf":
+            paths = exports.save_pdfs(ids, out, progress, every_version=options.every_version)
+        else:
+            each = exports.export_fhir if form == "fhir" else exports.export_case_files
+            paths = each(ids, out, progress)
+    for path in paths:
+        print(path)
+
+
+def backup(options: Namespace) -> None:
+    with progress_bar() as progress:
+        care.back_up(options.file, progress, overwrite=options.overwrite)
+    tell(f"Saved the backup {options.file}")
+
+
+def restore(options: Namespace) -> None:
+    if options.file is None:
+        found = "\n".join(map(str, care.automatic_backups())) or "(none)"
+        raise InputError(f"Name the backup to restore. In the case folder, newest first:\n{found}")
+    with progress_bar() as progress:
+        restored = care.restore(options.file, progress)
+    tell(restored.summary)
+
+
+def verify(options: Namespace) -> int:
+    with progress_bar() as progress:
+        found = trail.verify(progress)
+    if options.json:
+        print_json(found)
+    else:
+        print(found.summary)
+    return UNUSABLE_INPUT if found.problems else 0
+
+
+def audit(options: Namespace) -> None:
+    if options.out:
+        exports.export_audit(options.out)
+        tell(f"Saved the whole audit trail in {options.out}")
+    else:
+        print_table(trail.history(options.case and browsing.identify(options.case)))
+
+
+def erase(options: Namespace) -> None:
+    case_id = browsing.identify(options.case)
+    if not options.yes:
+        ids = [each.id for each in erasing.cases_of_patient(case_id)] if options.patient else []
+        rows = browsing.case_rows(ids or [case_id])
+        listed = "".join(f"\n{row.id}  {row.samples}  {row.patient_name}" for row in rows)
+        raise InputError(f"Nothing was erased. With --yes, these cases go for good:{listed}")
+    erased = erasing.erase_patient(case_id) if options.patient else erasing.erase_cases([case_id])
+    print(erased.summary)
+
+
+def folder(options: Namespace) -> None:
+    if options.folder or options.own:
+        care.use_folder(options.folder)
+        tell("Cases stay in the former folder. To bring them along, restore a backup of them.")
+    print(care.case_folder())
+
+
+def lab(options: Namespace) -> None:
+    given = {name: getattr(options, name) for name in ("name", "address", "paper", "logo")}
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        if "logo" in changes:
+            changes["logo"] = read_logo(Path(options.logo)) if options.logo else b""
+        save_lab(replace(load_lab(), **changes))
+    now = load_lab()
+    print(f"Name: {now.name}\nAddress: {now.address}\nPaper: {now.paper}")
+    print(f"Logo: {'yes' if now.logo else 'none'}")

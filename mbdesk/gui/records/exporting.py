@@ -1,0 +1,107 @@
+"""Asks where an export should go, and makes it."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtWidgets import QRadioButton
+
+from mbdesk.domain.progress import Progress
+from mbdesk.gui.records.form import Choice, SavingDialog, fields
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.files import choose_files, choose_folder, choose_save_path
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.gui.widgets.text import Label, counted
+from mbdesk.workflows.cases import exports, transfer
+from mbdesk.workflows.cases.browsing import case_ids
+
+TABLE_FORMATS = {"xlsx": "Excel workbook", "csv": "CSV", "json": "JSON"}
+IDENTIFIED = "One line for each sample, with the patient's name and numbers."
+DEIDENTIFIED = (
+    "For research. It leaves out names, numbers, dates, file names and all typed text, and gives "
+    "the age in years. Patients get codes that are new each time and are not kept."
+)
+
+ToFolder = Callable[[Sequence[str], Path, Progress], list[Path]]
+
+
+def save_pdfs(shell: Shell) -> None:
+    _to_folder(shell, "PDF", exports.save_pdfs)
+
+
+def export_fhir(shell: Shell) -> None:
+    _to_folder(shell, "FHIR bundle", exports.export_fhir)
+
+
+def export_case_files(shell: Shell) -> None:
+    _to_folder(shell, "case file", exports.export_case_files)
+
+
+def _to_folder(shell: Shell, noun: str, export: ToFolder) -> None:
+    ids = shell.selected_cases()
+    if folder := choose_folder(shell.widget, f"Choose a folder for {counted(len(ids), noun)}"):
+        shell.run(
+            f"Saving {counted(len(ids), noun)}",
+            lambda progress: export(ids, folder, progress),
+            lambda paths: shell.tell(f"Saved {counted(len(paths), noun)} in {folder}"),
+        )
+
+
+def choose_case_files(shell: Shell) -> None:
+    kinds = f"mbdesk cases (*{transfer.CASE_SUFFIX})"
+    import_case_files(shell, choose_files(shell.widget, "Import case files", kinds))
+
+
+def import_case_files(shell: Shell, paths: Sequence[Path], prefer_file: bool = False) -> None:
+    """One after another, as each may need an answer."""
+
+    def work(_: Progress) -> str | transfer.Diverged:
+        try:
+            return transfer.import_case(paths[0], prefer_file=prefer_file)
+        except transfer.Diverged as question:
+            return question
+
+    def done(outcome: str | transfer.Diverged) -> None:
+        if isinstance(outcome, str):
+            shell.refresh(outcome)
+            shell.tell(f"Case {outcome} is up to date with {paths[0].name}.")
+        elif confirm(shell.widget, str(outcome), "Take the file's"):
+            import_case_files(shell, paths, prefer_file=True)
+            return
+        import_case_files(shell, paths[1:])
+
+    if paths:
+        shell.run("Importing the case", work, done)
+
+
+class ResultsDialog(SavingDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, "Export results", "Export…")
+        self._selected = shell.selected_cases()
+        selection = {True: f"The {counted(len(self._selected), 'selected case')}"}
+        self.only_selected = Choice(
+            {False: "All cases", **(selection if self._selected else {})}, len(self._selected) > 1
+        )
+        self.format = Choice(TABLE_FORMATS)
+        self.identified = QRadioButton("With patients' details", checked=True)
+        self.deidentified = QRadioButton("De-identified")
+        self.lay_out(
+            fields({"Cases": self.only_selected, "Format": self.format}),
+            self.identified,
+            Label(IDENTIFIED, "muted"),
+            self.deidentified,
+            Label(DEIDENTIFIED, "muted"),
+        )
+
+    def submit(self) -> None:
+        shell, form, anonymous = self.shell, self.format.value(), self.deidentified.isChecked()
+        ids = self._selected if self.only_selected.value() else None
+        export = exports.export_deidentified if anonymous else exports.export_results
+        name = f"{'De-identified results' if anonymous else 'Results'} {date.today()}.{form}"
+        if path := choose_save_path(self, "Export", name, f"{TABLE_FORMATS[form]} (*.{form})"):
+            self.accept()
+            shell.run(
+                "Exporting the results",
+                lambda progress: export(ids or case_ids(), path, form, progress, overwrite=True),
+                lambda _: shell.tell(f"Saved {path}"),
+            )

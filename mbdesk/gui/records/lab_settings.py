@@ -1,0 +1,57 @@
+"""The laboratory's name and logo on its reports, and their paper."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from mbdesk.domain.case import Lab
+from mbdesk.gui.records.form import Choice, Paragraphs, SavingDialog, fields
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import STRETCH, button, row
+from mbdesk.gui.widgets.files import choose_file
+from mbdesk.gui.widgets.text import Label
+from mbdesk.workflows.cases.lab import PAPERS, read_logo, save_lab
+
+LOGO_BOX = (160, 48)
+
+
+class LabDialog(SavingDialog):
+    def __init__(self, shell: Shell, lab: Lab) -> None:
+        super().__init__(shell, "Laboratory and report")
+        self.name = QLineEdit(lab.name)
+        self.address = Paragraphs(lab.address, lines=3)
+        self.paper = Choice({paper: paper for paper in PAPERS}, lab.paper)
+        self.appendix = QCheckBox("Add research results as a separate, marked appendix")
+        self.appendix.setChecked(lab.research_appendix)
+        self.logo_view = Label(role="muted")
+        self.logo_view.setMinimumSize(*LOGO_BOX)
+        self.choose_button = button("Choose…", self._choose_logo)
+        self.remove_button = button("Remove", lambda: self._show_logo(b""))
+        self._show_logo(lab.logo)
+        rows = {
+            "Laboratory": self.name,
+            "Address": self.address,
+            "Logo": row(self.logo_view, STRETCH, self.choose_button, self.remove_button),
+            "Paper": self.paper,
+            "Appendix": self.appendix,
+        }
+        self.lay_out(fields(rows), Label("Reports that are signed stay as they are.", "muted"))
+
+    def submit(self) -> None:
+        address, appendix = self.address.toPlainText(), self.appendix.isChecked()
+        lab = Lab(self.name.text(), address, self._logo, self.paper.value(), appendix)
+        self.save(lambda: save_lab(lab), lambda _: self.accept())
+
+    def _choose_logo(self) -> None:
+        if path := choose_file(self, "Choose the logo", "Pictures (*.png *.jpg *.jpeg *.bmp)"):
+            self.save(lambda: read_logo(path), self._show_logo)
+
+    def _show_logo(self, logo: bytes) -> None:
+        self._logo = logo
+        self.remove_button.setEnabled(bool(logo))
+        picture = QPixmap()
+        if picture.loadFromData(logo):
+            fitting = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            self.logo_view.setPixmap(picture.scaled(*LOGO_BOX, *fitting))
+        else:
+            self.logo_view.setText("None")

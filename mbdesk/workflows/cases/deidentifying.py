@@ -1,0 +1,78 @@
+"""Results for research. Only what is listed here leaves: no name, number, date or typed text."""
+
+import random
+from collections.abc import Iterable
+
+from mbdesk.domain.case import Case, Patient
+from mbdesk.domain.records import StoredCase
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import GROUPS
+from mbdesk.figures.diagnosis import group_evidence
+
+OLDEST_AGE = 90
+"""Stands for every age from there up, as few people are older."""
+# More digits would match a row to the laboratory's own export.
+DECIMALS = 3
+
+Record = dict[str, object]
+
+
+def deidentified(cases: Iterable[StoredCase]) -> list[Record]:
+    """A record for each sample. Codes follow a shuffle that is not kept."""
+    by_patient: dict[str, list[list[Record]]] = {}
+    for stored in cases:
+        samples = [_about(stored) | _measured(result) for result in stored.case.results]
+        by_patient.setdefault(stored.patient_id or stored.id, []).append(samples)
+    patients = list(by_patient.values())
+    random.SystemRandom().shuffle(patients)
+    return [
+        {"patient": f"P{number:04}", "specimen": f"P{number:04}-{specimen}", **record}
+        for number, specimens in enumerate(patients, 1)
+        for specimen, samples in enumerate(specimens, 1)
+        for record in samples
+    ]
+
+
+def _about(stored: StoredCase) -> Record:
+    case = stored.case
+    return {
+        "age_years": _age(case),
+        "sex": (case.patient or Patient()).sex,
+        "material": case.specimen.material,
+        "timepoint": case.specimen.timepoint,
+        "tumour_cell_percent": case.specimen.tumour_cell_percent,
+        "medulloblastoma_on_histology": case.findings.is_medulloblastoma,
+        "tp53": case.findings.tp53,
+        "integrated_status": case.integrated.status,
+        "integrated_group": case.integrated.group,
+        "assays_disagree": case.integrated.conflict,
+        "override_group": case.findings.override_group,
+        "warnings": " ".join(warning.code for warning in stored.warnings),
+        "signed": case.release is not None,
+    }
+
+
+def _measured(result: Result) -> Record:
+    odds = result.probabilities
+    return {
+        "assay": result.assay,
+        "status": result.status,
+        "group": result.group,
+        **{f"p_{group}": round(odds[group], DECIMALS) if odds else None for group in GROUPS},
+        "subtype": "; ".join(each.label for each in result.subtypes if each.label),
+        "coverage": round(result.coverage, DECIMALS),
+        "tumour_check": result.tumour_check,
+        "reasons": " ".join(reason.code for reason in result.reasons),
+        "model": result.card.id,
+        "model_version": result.card.version,
+        "evidence": group_evidence(result),
+        "synthetic": result.source.synthetic,
+    }
+
+
+def _age(case: Case) -> int | None:
+    born, collected = (case.patient or Patient()).birth_date, case.specimen.collected
+    if not born or not collected:
+        return None
+    before_birthday = (collected.month, collected.day) < (born.month, born.day)
+    return min(collected.year - born.year - before_birthday, OLDEST_AGE)

@@ -1,0 +1,195 @@
+"""Cases as files. Each export goes on the audit trail, and none replaces a file unasked."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from mbdesk.disk.writing import file_stem, replace_file, write_new
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.records import AuditEntry, StoredCase
+from mbdesk.report.results import case_json, case_rows
+from mbdesk.report.spreadsheet import Rows, csv_bytes, xlsx_bytes
+from mbdesk.store import audit
+from mbdesk.store.audit import Action
+from mbdesk.store.database import reading
+from mbdesk.workflows import reports
+from mbdesk.workflows.cases.browsing import each_case
+from mbdesk.workflows.cases.care import refuse_to_overwrite
+from mbdesk.workflows.cases.deidentifying import deidentified
+from mbdesk.workflows.cases.lab import load_lab
+from mbdesk.workflows.cases.signing import signed_pdf, unsigned
+from mbdesk.workflows.cases.trail import noting
+
+TableFormat = Literal["xlsx", "csv", "json"]
+
+
+def report_pdf(stored: StoredCase, number: str) -> bytes:
+    """The signed report with this number as it was stored or, for none, a fresh draft."""
+    if number:
+        return signed_pdf(number)
+    from mbdesk.report.patient import render_report
+
+    return render_report(unsigned(stored), load_lab())
+
+
+def report_name(stored: StoredCase, number: str) -> str:
+    # Shortened first, so that a long name cannot push the number out.
+    return file_stem(f"{file_stem(reports.report_name(stored.case)[:30])} {number or 'draft'}")
+
+
+def case_record(stored: StoredCase) -> dict[str, object]:
+    return {
+        "case": stored.id,
+        "state": stored.state,
+        "needs_amendment": stored.needs_amendment,
+        **case_json(stored.case),
+        "warnings": stored.warnings,
+        "reports": [{**vars(each.release), "sha256": each.sha256} for each in stored.reports],
+    }
+
+
+def save_report(case_id: str, number: str, pdf: bytes, target: Path) -> None:
+    """To a path that the user has agreed to."""
+    _save(target, pdf, [case_id], f"PDF {number or 'draft'}", overwrite=True)
+
+
+def save_pdfs(
+    ids: Sequence[str], folder: Path, progress: Progress = SILENT, *, every_version: bool = False
+) -> list[Path]:
+    """Each case as it stands. `every_version` adds the signed reports that were replaced."""
+
+    def files(stored: StoredCase) -> dict[str, bytes]:
+        earlier = [report.release.report_number for report in stored.reports if every_version]
+        numbers = dict.fromkeys((*earlier, _current(stored)))
+        return {report_name(stored, number): report_pdf(stored, number) for number in numbers}
+
+    return _to_folder(ids, folder, progress, "PDF", ".pdf", files)
+
+
+def export_fhir(ids: Sequence[str], folder: Path, progress: Progress = SILENT) -> list[Path]:
+    from mbdesk.report.fhir import fhir_bundle
+
+    def files(stored: StoredCase) -> dict[str, bytes]:
+        number = _current(stored)
+        bundle = fhir_bundle(stored.case, load_lab(), report_pdf(stored, number))
+        return {report_name(stored, number): bundle}
+
+    return _to_folder(ids, folder, progress, "FHIR", ".fhir.json", files)
+
+
+def export_case_files(ids: Sequence[str], folder: Path, progress: Progress = SILENT) -> list[Path]:
+    from mbdesk.workflows.cases.transfer import CASE_SUFFIX, case_file
+
+    def files(stored: StoredCase) -> dict[str, bytes]:
+        return {report_name(stored, stored.id): case_file(stored.id)}
+
+    return _to_folder(ids, folder, progress, "case file", CASE_SUFFIX, files)
+
+
+def export_results(
+    ids: Sequence[str],
+    target: Path,
+    form: TableFormat,
+    progress: Progress = SILENT,
+    *,
+    overwrite: bool = False,
+) -> None:
+    _check(ids, target, overwrite)
+    cases = each_case(ids, progress.part(0, 0.7))
+    if form == "json":
+        content = _json("cases", map(case_record, cases))
+    else:
+        content = _sheet(case_rows(stored.case for stored in cases), form, progress)
+    _save(target, content, ids, f"results as {form}", overwrite)
+
+
+def export_deidentified(
+    ids: Sequence[str],
+    target: Path,
+    form: TableFormat,
+    progress: Progress = SILENT,
+    *,
+    overwrite: bool = False,
+) -> None:
+    _check(ids, target, overwrite)
+    records = deidentified(each_case(ids, progress.part(0, 0.7)))
+    if form == "json":
+        content = _json("samples", records)
+    else:
+        rows = Rows(list(records[0]), [list(record.values()) for record in records])
+        content = _sheet(rows, form, progress)
+    _save(target, content, ids, f"de-identified results as {form}", overwrite)
+
+
+def export_audit(target: Path, progress: Progress = SILENT, *, overwrite: bool = False) -> None:
+    """Every field that a digest covers, so that the chain can be checked without mbdesk."""
+    refuse_to_overwrite(target, overwrite)
+    with reading() as db:
+        rows = [tuple(vars(entry).values()) for entry in audit.entries(db)]
+    table = Rows([field.name for field in fields(AuditEntry)], rows)
+    _save(target, csv_bytes(table, progress=progress), [""], "audit trail", overwrite)
+
+
+def _current(stored: StoredCase) -> str:
+    return stored.case.release.report_number if stored.case.release else ""
+
+
+def _check(ids: Sequence[str], target: Path, overwrite: bool) -> None:
+    if not ids:
+        raise InputError("There are no cases to export.")
+    refuse_to_overwrite(target, overwrite)
+
+
+def _json(key: str, records: Iterable[object]) -> bytes:
+    encoded = [msgspec.Raw(msgspec.json.encode(record)) for record in records]
+    return msgspec.json.format(msgspec.json.encode({key: encoded})) + b"\n"
+
+
+def _sheet(rows: Rows, form: TableFormat, progress: Progress) -> bytes:
+    if form == "xlsx":
+        return xlsx_bytes({"Results": rows}, progress)
+    return csv_bytes(rows, progress=progress)
+
+
+def _save(target: Path, content: bytes, ids: Sequence[str], what: str, overwrite: bool) -> None:
+    refuse_to_overwrite(target, overwrite)
+    replace_file(target, content)
+    _note(ids, what, target)
+
+
+def _to_folder(
+    ids: Sequence[str],
+    folder: Path,
+    progress: Progress,
+    what: str,
+    suffix: str,
+    files_of: Callable[[StoredCase], dict[str, bytes]],
+) -> list[Path]:
+    """One case that cannot be exported does not hold the others back."""
+    paths, exported, refusals = [], [], []
+    try:
+        for stored in each_case(ids, progress):
+            try:
+                files = files_of(stored)
+            except InputError as error:
+                refusals.append(f"Case {stored.id}: {error}")
+                continue
+            paths += [write_new(folder, name, suffix, content) for name, content in files.items()]
+            exported.append(stored.id)
+    finally:
+        if exported:
+            _note(exported, what, folder)
+    if refusals:
+        tally = [f"{len(exported)} of {len(ids)} were saved in {folder}."] if exported else []
+        raise InputError("\n".join([*refusals[: reports.REFUSALS_SHOWN], *tally]))
+    return paths
+
+
+def _note(ids: Sequence[str], what: str, place: Path) -> None:
+    with noting(f"The export was saved in {place}") as db:
+        for case_id in ids:
+            audit.record(db, Action.EXPORTED, case_id, what)

@@ -1,0 +1,65 @@
+"""Patient and specimen details from text: a form, the command line or a sample sheet."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from mbdesk.domain.case import Material, Patient, Specimen, Timepoint
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.records import Link
+from mbdesk.domain.terms import Sex
+from mbdesk.store.encoding import folded
+from mbdesk.workflows.cases.dates import parse_date
+
+_OF_PATIENT = tuple(field.name for field in fields(Patient))
+FIELDS = (*_OF_PATIENT, *(field.name for field in fields(Specimen)))
+DATES = {"birth_date": "date of birth", "collected": "collection date"}
+
+_UNKNOWN = {"", "-", "?", "na", "n/a", "u", "unknown", "not known", "not recorded"}
+_SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
+    "sex": {Sex.FEMALE: ("f", "w", "girl"), Sex.MALE: ("m", "boy")},
+    "material": {
+        Material.FROZEN: ("fresh", "ff", "fresh frozen", "fresh-frozen", "kryo"),
+        Material.PARAFFIN: ("ffpe", "paraffin (ffpe)"),
+    },
+    "timepoint": {
+        Timepoint.PRIMARY: ("diagnosis", "initial"),
+        Timepoint.RELAPSE: ("recurrence", "recurrent"),
+    },
+}
+
+
+def with_typed(link: Link, typed: Mapping[str, str], day_first: bool | None = None) -> Link:
+    """`typed` goes by FIELDS. Empty text clears a field, and an absent one is left alone."""
+    values = {name: _parse(name, text, day_first) for name, text in typed.items()}
+    of_patient = {name: values.pop(name) for name in _OF_PATIENT if name in values}
+    patient = replace(link.patient or Patient(), **of_patient)
+    return Link(None if patient == Patient() else patient, replace(link.specimen, **values))
+
+
+def _parse(name: str, text: str, day_first: bool | None) -> Any:
+    known = folded(text) not in _UNKNOWN
+    if name in DATES:
+        return parse_date(text, DATES[name], day_first) if known else None
+    if name in _SPELLINGS:
+        return _choice(name, text) if known else None
+    if name == "tumour_cell_percent":
+        return _percent(text) if known else None
+    # "N/A" as a record number would make one patient of all who have none.
+    return text if known or name not in ("record_number", "accession") else ""
+
+
+def _choice(name: str, text: str) -> str:
+    for value, spellings in _SPELLINGS[name].items():
+        if folded(text) in (value, *spellings):
+            return value
+    raise InputError(f"The {name}, “{text[:20]}”, must be {' or '.join(_SPELLINGS[name])}.")
+
+
+def _percent(text: str) -> int:
+    if number := re.fullmatch(r"\s*([0-9]{1,3})(?:[.,]0+)?\s*%?\s*", text):
+        return int(number[1])
+    raise InputError(
+        f"The share of tumour cells, “{text[:20]}”, must be a whole percentage, such as 80."
+    )
