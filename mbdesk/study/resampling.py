@@ -1,0 +1,62 @@
+"""Folds, undersamplings and shuffles of a two-class cohort, and the AUC that scores them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from scipy.stats import rankdata
+
+from mbdesk.domain.arrays import Array, Floats
+
+LARGEST_UNDERSAMPLE = 200
+"""Samples of each class. Reducts and the SVM are quadratic in it."""
+BOOTSTRAPS = 2000
+
+
+def assign_folds(classes: Array, patients: Array, folds: int, rng: Generator) -> Array:
+    """Each sample's fold. A patient stays whole, and each class is dealt evenly."""
+    _, patient = np.unique(patients, return_inverse=True)
+    share = np.bincount(patient, classes) / np.bincount(patient)
+    dealt = np.lexsort((rng.random(len(share)), share))
+    return (np.argsort(dealt) % folds)[patient]
+
+
+def splits(fold_of: Array) -> Iterator[tuple[Array, Array]]:
+    """The positions of the training and the test samples."""
+    for fold in np.unique(fold_of):
+        yield np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+
+
+def shuffle_within(classes: Array, fold_of: Array, rng: Generator) -> Array:
+    """Shuffling inside each fold keeps the folds stratified, and so comparable."""
+    shuffled = classes.copy()
+    for _, members in splits(fold_of):
+        shuffled[members] = rng.permutation(classes[members])
+    return shuffled
+
+
+def undersample(classes: Array, times: int, rng: Generator, share: float = 1.0) -> Array:
+    """Rows of sample positions: as many of the first class, then of the second."""
+    sides = np.flatnonzero(~classes), np.flatnonzero(classes)
+    size = min(int(np.ceil(share * min(map(len, sides)))), LARGEST_UNDERSAMPLE)
+    return np.hstack([side[draw(len(side), size, times, rng)] for side in sides])
+
+
+def draw(total: int, size: int, times: int, rng: Generator) -> Array:
+    """Rows of distinct positions."""
+    return rng.random((times, total), dtype=np.float32).argsort(axis=1)[:, :size]
+
+
+def auc(classes: Array, scores: Floats) -> Floats:
+    """Along the last axis. scikit-learn's takes one row at a time, at a millisecond a row."""
+    second = classes.sum()
+    rank_sum = rankdata(scores, axis=-1)[..., classes].sum(axis=-1)
+    return (rank_sum - second * (second + 1) / 2) / (second * (len(classes) - second))
+
+
+def auc_interval(classes: Array, scores: Floats, rng: Generator) -> tuple[float, float]:
+    """95%, by a bootstrap within each class."""
+    sides = [scores[side] for side in (~classes, classes)]
+    drawn = np.hstack([rng.choice(side, (BOOTSTRAPS, len(side))) for side in sides])
+    low, high = np.quantile(auc(np.sort(classes), drawn), [0.025, 0.975])
+    return float(low), float(high)

@@ -1,0 +1,80 @@
+"""The rule model on the selected sets of the best collections, and its rules' FDR."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy.stats import false_discovery_control
+
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.study import Rule
+from mbdesk.study.levels import LEVELS, to_levels
+from mbdesk.study.resampling import undersample
+from mbdesk.study.rules import NO_TERM, Rules, induce
+from mbdesk.study.selection import Selection
+
+BEST_COLLECTIONS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class RuleModel:
+    selections: Mapping[int, Selection]
+    """By collection."""
+    training: Floats
+    """The training samples' scores of the selected sets, from which the levels are cut."""
+    rules: Rules
+
+    def vote(self, scores: Sequence[Floats]) -> Floats:
+        return self.rules.vote(to_levels(_merged(scores, self.selections), self.training))
+
+
+def best_collections(merits: Floats) -> list[int]:
+    return np.argsort(-merits, kind="stable")[:BEST_COLLECTIONS].tolist()
+
+
+def fit_rule_model(
+    scores: Sequence[Floats],
+    selections: Mapping[int, Selection],
+    classes: Array,
+    undersamplings: int,
+    rng: Generator,
+) -> RuleModel:
+    """`scores` holds samples by sets for each collection."""
+    merged = _merged(scores, selections)
+    undersamples = undersample(classes, undersamplings, rng)
+    rules = induce(to_levels(merged, merged), classes, undersamples, rng)
+    return RuleModel(selections, merged, rules)
+
+
+def tested_rules(rules: Rules, shuffled: Sequence[Floats]) -> tuple[Rule, ...]:
+    """`shuffled` holds the p-values of the rules found under each shuffle of the classes.
+
+    A search through thousands of gene sets finds small p-values in noise, which Benjamini and
+    Hochberg's FDR cannot know. So a rule's FDR is no less than the share of the rules as good
+    as it that the same search finds by chance.
+    """
+    p = rules.p_values()
+    order = np.lexsort((-rules.found, p))
+    ordered = p[order]
+    by_chance = np.searchsorted(np.sort(np.concatenate(shuffled)), ordered, side="right")
+    share = (by_chance + 1) / len(shuffled) / np.searchsorted(ordered, ordered, side="right")
+    searched = np.minimum.accumulate(share[::-1])[::-1]
+    fdr = np.clip(searched, false_discovery_control(ordered), 1)
+    decisions, support, coverage = rules.decisions, rules.support, rules.coverage.max(axis=1)
+    return tuple(
+        Rule(
+            tuple(divmod(term, LEVELS) for term in rules.terms[row].tolist() if term != NO_TERM),
+            int(decisions[row]),
+            int(support[row]),
+            float(support[row] / rules.matched[row].sum()),
+            float(coverage[row]),
+            float(p[row]),
+            rate,
+        )
+        for row, rate in zip(order.tolist(), fdr.tolist(), strict=True)
+    )
+
+
+def _merged(scores: Sequence[Floats], selections: Mapping[int, Selection]) -> Floats:
+    return np.hstack([scores[which][:, chosen.columns] for which, chosen in selections.items()])
