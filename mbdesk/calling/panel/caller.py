@@ -1,0 +1,192 @@
+"""From a qPCR or NanoString profile and a panel pack to a result."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mbdesk.calling.decision import check, choose_group, conclude
+from mbdesk.calling.panel.measurement import Measurement
+from mbdesk.calling.panel.nanostring import measure_nanostring
+from mbdesk.calling.panel.probabilities import group_probabilities
+from mbdesk.calling.panel.qpcr import measure_qpcr
+from mbdesk.calling.panel.simulation import simulate
+from mbdesk.classifiers.packs import Pack, under
+from mbdesk.classifiers.panel.genes import USUAL_REFERENCES
+from mbdesk.classifiers.panel.ladder import Ladder
+from mbdesk.classifiers.panel.model import NO_GROUP, PanelModel
+from mbdesk.classifiers.panel.site import Site
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.result import Check, Marker, ModelOutput, Result
+from mbdesk.domain.table import WellRole
+from mbdesk.domain.terms import GROUPS, Assay, Group, TumourCheck
+from mbdesk.domain.text import Reason
+
+SHH = GROUPS.index(Group.SHH)
+EXAMPLE_GAIN = 1.3
+"""qPCR and NanoString have a wider range than the arrays behind the group means."""
+
+
+def measure(profile: Profile, genes: list[str]) -> Measurement:
+    by_assay = measure_nanostring if profile.assay is Assay.NANOSTRING else measure_qpcr
+    return by_assay(profile, genes)
+
+
+class PanelCaller:
+    def __init__(self, pack: Pack) -> None:
+        self.card = pack.card
+        self.model = PanelModel.from_arrays(pack.arrays)
+        self.genes: list[str] = self.model.genes.tolist()
+        self._site = Site.of(pack)
+        ladder = under("ladder", pack.arrays)
+        self._ladder = Ladder(ladder["genes"], ladder["heights"]) if ladder else None
+
+    @property
+    def features(self) -> Collection[str]:
+        return [*self.genes, *USUAL_REFERENCES]
+
+    def call(self, profile: Profile) -> Result:
+        found = measure(profile, self.genes)
+        run = self._genes_run(profile)
+        panel_check = self._panel_check(run)
+        checks = [panel_check, *found.checks]
+        if panel_check.failure or not found.levels.measured.any():
+            return self._conclude(profile, found, None, checks, run)
+        site, site_notes = self._site_for(found)
+        correction = site.correction if site else None
+        probabilities = group_probabilities(self.model, found.levels, correction)
+        levels = found.levels.likeliest()
+        levels = correction.apply(levels) if correction else levels
+        checks += self._marker_checks(levels, probabilities)
+        confirmed = self._confirms_shh(levels)
+        result = self._conclude(profile, found, probabilities, checks, run, not confirmed)
+        x, y = self.model.place(self.model.filled(levels)[None])[0].tolist()
+        return replace(
+            result,
+            notes=(*result.notes, *site_notes),
+            models={self.card.id: self._output(probabilities)},
+            map_position=(x, y),
+            markers=self._markers(levels),
+            site_calibration=site.name if site else "",
+        )
+
+    def second_opinion(self, profile: Profile) -> ModelOutput | None:
+        """On an expression profile of any scale. None where it lacks a core gene."""
+        levels = self._ladder.read(profile, self.model) if self._ladder else None
+        if levels is None:
+            return None
+        return replace(self._output(group_probabilities(self.model, levels)), second_opinion=True)
+
+    def examples(self) -> list[Profile]:
+        lane = self.card.assay is Assay.NANOSTRING
+        random = np.random.default_rng(0)
+        resting = self.model.resting
+        examples = []
+        for group in [Group.G3] if lane else [Group.WNT, Group.SHH]:
+            levels = resting - 1 + EXAMPLE_GAIN * (self.model.means[GROUPS.index(group)] - resting)
+            wanted = zip(self.genes, levels.tolist(), self.model.core, strict=True)
+            chosen = {gene: level for gene, level, core in wanted if core or lane}
+            name = f"Example {'NanoString' if lane else 'qPCR'} {group}"
+            examples.append(simulate(self.card.assay, name, chosen, random))
+        return examples
+
+    def _conclude(
+        self,
+        profile: Profile,
+        found: Measurement,
+        probabilities: Floats | None,
+        checks: list[Check],
+        run: Array,
+        shh_by_exclusion: bool = True,
+    ) -> Result:
+        expected = run if self.card.assay is Assay.NANOSTRING else run[self.model.core]
+        result = conclude(
+            profile,
+            self.card,
+            probabilities,
+            coverage=expected.mean(),
+            checks=checks,
+            tumour_check=TumourCheck.NOT_ASSESSED,
+            shh_by_exclusion=shh_by_exclusion,
+        )
+        return replace(result, notes=(*result.notes, *found.notes), readings=(found.reading,))
+
+    def _genes_run(self, profile: Profile) -> Array:
+        if profile.assay is Assay.NANOSTRING:
+            return np.isfinite(profile.select(self.genes))
+        own = {w.target for w in profile.wells if w.role is WellRole.SAMPLE and not w.excluded}
+        return np.array([gene in own for gene in self.genes])
+
+    def _panel_check(self, run: Array) -> Check:
+        """A plate needs every core gene. A code set may lack a few genes, whichever they are."""
+        if fewest := int(self.card.thresholds.get("fewest_genes", 0)):
+            missing, limit, passed = ~run, f"At least {fewest}", run.sum() >= fewest
+        else:
+            missing = self.model.core & ~run
+            limit, passed = f"The {self.model.core.sum()} of the panel", not missing.any()
+        failure = Reason(
+            "panel_gene_missing",
+            f"The panel is incomplete: {', '.join(self.model.genes[missing])} "
+            f"{'was' if missing.sum() == 1 else 'were'} not run for this sample.",
+            "Run the missing genes, or check how the targets are named in the file.",
+        )
+        return check("Panel genes run", str(run.sum()), limit, passed, failure)
+
+    def _site_for(self, found: Measurement) -> tuple[Site | None, list[Reason]]:
+        site = self._site
+        if site is None:
+            return None, []
+        unknown = self.model.genes[found.levels.measured & np.isnan(site.correction.offsets)]
+        if found.references != site.references:
+            cause = f"it was fitted against {' and '.join(site.references)}"
+        elif len(unknown):
+            cause = f"it does not cover {', '.join(unknown)}"
+        else:
+            return site, [Reason("site_calibration", site.account)]
+        message = f"The site calibration “{site.name}” was not applied: {cause}."
+        return None, [Reason("site_calibration_not_applied", message)]
+
+    def _marker_checks(self, levels: Floats, probabilities: Floats) -> Iterator[Check]:
+        """The probabilities only say which group is nearest, however far away it is."""
+        by_group = dict(zip(GROUPS, probabilities.tolist(), strict=True))
+        answer = choose_group(by_group, self.card.thresholds["call"])
+        rises = []
+        for group in answer.split("/") if answer else ():
+            index = GROUPS.index(Group(group))
+            markers = (self.model.marks == index) & ~np.isnan(levels)
+            if markers.any():
+                rises.append(self.model.rise(levels, index, markers))
+        if rises:
+            needed = self.card.thresholds["marker_rise"]
+            failure = Reason(
+                "markers_not_raised",
+                "No group's marker genes are raised as they are in a medulloblastoma.",
+                "Review the histology and the tumour content, and test by a second method.",
+            )
+            value, limit = f"{max(0, *rises):.0%} of the usual rise", f"At least {needed:.0%}"
+            yield check("Markers of the nearest group", value, limit, max(rises) >= needed, failure)
+
+    def _confirms_shh(self, levels: Floats) -> bool:
+        markers = np.flatnonzero((self.model.marks == SHH) & ~np.isnan(levels))
+        needed = self.card.thresholds["shh_marker_rise"]
+        return any(self.model.rise(levels, SHH, np.array([each])) >= needed for each in markers)
+
+    def _output(self, probabilities: Floats) -> ModelOutput:
+        scores = dict(zip(map(str, GROUPS), probabilities.tolist(), strict=True))
+        label = max(scores, key=scores.__getitem__)
+        card = self.card
+        return ModelOutput(card.version, card.evidence["group"], label, scores, card.title)
+
+    def _markers(self, levels: Floats) -> tuple[Marker, ...]:
+        model = self.model
+        centred, ranges = model.centred(levels), model.ranges.astype(float).round(2).tolist()
+        return tuple(
+            Marker(
+                self.genes[gene],
+                round(float(centred[gene]), 2),
+                {str(group): tuple(ranges[row][gene]) for row, group in enumerate(GROUPS)},
+                "" if model.marks[gene] == NO_GROUP else str(GROUPS[model.marks[gene]]),
+            )
+            for gene in np.flatnonzero(~np.isnan(levels)).tolist()
+        )

@@ -1,0 +1,193 @@
+"""One sample's qPCR wells to levels, with the checks that can end in a no-call."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from mbdesk.calling.decision import check
+from mbdesk.calling.panel.measurement import Measurement
+from mbdesk.calling.panel.reactions import (
+    WIDEST_SPREAD,
+    Replicates,
+    amplified_at,
+    replicates_by_gene,
+)
+from mbdesk.classifiers.panel.genes import DEFAULT_REFERENCES, USUAL_REFERENCES
+from mbdesk.classifiers.panel.levels import FLOOR, Levels
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.result import Check
+from mbdesk.domain.table import Unit, Well, WellRole
+from mbdesk.domain.text import Reason, Section, TextTable
+
+LATEST_REFERENCE_CQ = 30.0
+EARLIEST_CQ = 3.0
+CLEAN_BLANK_CQ = 38.0
+LOWEST_USUAL_DELTA_CQ = 2.0
+"""A panel whose mean is lower was not measured against a gene as abundant as GAPDH."""
+LOWEST_CREDIBLE_DELTA_CQ = -2.0
+
+
+def measure_qpcr(profile: Profile, genes: Sequence[str]) -> Measurement:
+    found = replicates_by_gene(profile.wells, profile.unit)
+    references = tuple(sorted(profile.reference_genes or DEFAULT_REFERENCES))
+    panel = {gene: found[gene] for gene in genes if gene in found}
+    used = panel | {gene: found[gene] for gene in references if gene in found}
+    relative = profile.unit is Unit.DELTA_CQ
+    zero = _reference_cq(found, references, relative)
+    values = np.array([zero - panel[gene].cq if gene in panel else np.nan for gene in genes])
+    bounded = np.array([gene in panel and not panel[gene].detected for gene in genes])
+    detected = [each.cq - zero for each in panel.values() if each.detected]
+    mean_delta = fmean(each.cq - zero for each in panel.values()) if panel else np.nan
+    anchored = set(references) <= set(USUAL_REFERENCES) and mean_delta >= LOWEST_USUAL_DELTA_CQ
+    checks = [
+        _reference_check(found, references, relative, zero),
+        _replicate_check(used),
+        _amplification_check(panel, detected, relative and anchored),
+        *_blank_checks(profile, used),
+        *_credibility_checks(used, references, relative, mean_delta),
+    ]
+    return Measurement(
+        Levels(values, bounded, anchored),
+        references,
+        tuple(checks),
+        _reading(used, references, relative, zero),
+        tuple(_exclusions(profile.wells)),
+    )
+
+
+def _reference_cq(
+    found: Mapping[str, Replicates], references: Sequence[str], relative: bool
+) -> float:
+    """NaN where there is none. A table of delta Cq need not list its reference, which is 0."""
+    if relative and not any(gene in found for gene in references):
+        return 0.0
+    if not all(gene in found and found[gene].detected for gene in references):
+        return np.nan
+    return fmean(found[gene].cq for gene in references)
+
+
+def _reference_check(
+    found: Mapping[str, Replicates], references: Sequence[str], relative: bool, zero: float
+) -> Check:
+    name = f"Reference gene ({', '.join(references)})"
+    limit = f"Cq {LATEST_REFERENCE_CQ:g} or earlier"
+    if relative and not np.isnan(zero):
+        return Check(name, "Not shown by delta Cq", f"{limit}, if given")
+    if absent := [gene for gene in references if gene not in found]:
+        failure = Reason(
+            "reference_missing",
+            f"The reference gene {', '.join(absent)} was not run for this sample.",
+            "Run it, or choose the reference genes that are on the plate.",
+        )
+        return Check(name, "Not run", limit, failure)
+    remedy = "Check the amount and quality of the RNA, and repeat the reactions."
+    if silent := [gene for gene in references if not found[gene].detected]:
+        message = f"The reference gene {', '.join(silent)} did not amplify."
+        return Check(name, "Undetermined", limit, Reason("reference_missing", message, remedy))
+    latest = max(references, key=lambda gene: found[gene].cq)
+    cq = found[latest].cq
+    message = f"The reference gene {latest} amplified late (Cq {cq:.1f}): there is too little RNA."
+    value = "Cq " + ", ".join(f"{found[gene].cq:.1f}" for gene in references)
+    failure = Reason("reference_late", message, remedy)
+    return check(name, value, limit, cq <= LATEST_REFERENCE_CQ, failure)
+
+
+def _replicate_check(used: Mapping[str, Replicates]) -> Check:
+    name, limit = "Replicates", f"Within {WIDEST_SPREAD:g} cycles"
+    spreads = [each.spread for each in used.values() if len(each.cqs) > 1]
+    if not spreads:
+        return Check(name, "One value for each gene", f"{limit}, if given")
+    apart = [gene for gene, each in used.items() if each.disagree]
+    failure = Reason(
+        "replicates_disagree",
+        f"The replicates of {', '.join(apart)} disagree.",
+        "If one well clearly failed, exclude it in the plate view. Otherwise repeat the reactions.",
+    )
+    return check(name, f"Up to {max(spreads):.1f} cycles apart", limit, not apart, failure)
+
+
+def _amplification_check(
+    panel: Mapping[str, Replicates], deltas: Sequence[float], relative: bool
+) -> Check:
+    """A failed plate is low in every gene, and so is SHH."""
+    if relative:
+        count = sum(delta < -FLOOR for delta in deltas)
+    else:
+        count = sum(bool(each.detected) and each.cq < each.latest_sure for each in panel.values())
+    failure = Reason(
+        "nothing_amplified",
+        "No panel gene amplified clearly, which a failed reaction cannot be told from.",
+        "Repeat the reactions with a positive control, and add an SHH marker such as HHIP.",
+    )
+    return check("Panel genes that amplified", str(count), "At least 1", count > 0, failure)
+
+
+def _blank_checks(profile: Profile, used: Mapping[str, Replicates]) -> Iterator[Check]:
+    name, limit = "No-template controls", f"Undetermined, or Cq {CLEAN_BLANK_CQ:g} or later"
+    blanks = [
+        (well.target, amplified_at(well, profile.unit))
+        for well in profile.wells
+        if well.role is WellRole.NO_TEMPLATE and well.target in used and not well.excluded
+    ]
+    if not blanks:
+        yield Check(name, "None in the file", f"{limit}, if given")
+        return
+    dirty = sorted({gene for gene, cq in blanks if cq is not None and cq < CLEAN_BLANK_CQ})
+    failure = Reason(
+        "no_template_amplified",
+        f"The no-template control of {', '.join(dirty)} amplified, so the plate is contaminated.",
+        "Repeat the plate with fresh reagents.",
+    )
+    value = f"Amplified: {', '.join(dirty)}" if dirty else f"{len(blanks)} clean"
+    yield check(name, value, limit, not dirty, failure)
+
+
+def _credibility_checks(
+    used: Mapping[str, Replicates], references: Sequence[str], relative: bool, mean_delta: float
+) -> Iterator[Check]:
+    """Listed only when they fail: the numbers are then not what they are said to be."""
+    earliest = min((cq for each in used.values() for cq in each.detected), default=np.inf)
+    if not relative and earliest < EARLIEST_CQ:
+        failure = Reason(
+            "implausible_values",
+            f"A Cq of {earliest:g} cannot be a real amplification.",
+            "Write Undetermined for a well that did not amplify, or exclude the well.",
+        )
+        yield Check("Earliest Cq", f"{earliest:g}", f"{EARLIEST_CQ:g} or later", failure)
+    elif set(references) <= set(USUAL_REFERENCES) and mean_delta < LOWEST_CREDIBLE_DELTA_CQ:
+        failure = Reason(
+            "implausible_values",
+            "The panel genes appear far more abundant than the reference gene.",
+            "Check the reference gene, and that delta Cq is the gene's Cq minus the reference's.",
+        )
+        limit = f"{LOWEST_CREDIBLE_DELTA_CQ:g} or more"
+        yield Check("Mean delta Cq", f"{mean_delta:.1f}", limit, failure)
+
+
+def _reading(
+    used: Mapping[str, Replicates], references: Sequence[str], relative: bool, zero: float
+) -> Section:
+    rows = []
+    for gene, each in used.items():
+        bound = "" if each.detected else "over "
+        delta = "–" if gene in references or np.isnan(zero) else f"{bound}{each.cq - zero:.1f}"
+        wells = ", ".join("Undet." if cq is None else f"{cq:.1f}" for cq in each.cqs)
+        spread = f"{each.spread:.1f}" if len(each.cqs) > 1 else "–"
+        rows.append((gene, wells, f"{spread}, too wide" if each.disagree else spread, delta))
+    return Section(
+        "Delta Cq of each gene",
+        f"Against {' and '.join(references)}; a lower delta Cq means more RNA. "
+        "A gene that did not amplify (Undet.) has only a bound.",
+        TextTable(("Gene", "Values" if relative else "Cq", "Spread", "Delta Cq"), tuple(rows)),
+    )
+
+
+def _exclusions(wells: Sequence[Well]) -> Iterator[Reason]:
+    for well in wells:
+        if well.excluded:
+            place = f"Well {well.position}" if well.position else "A well"
+            control = "no-template control of " if well.role is WellRole.NO_TEMPLATE else ""
+            cq = "Undetermined" if well.cq is None else f"Cq {well.cq:.1f}"
+            message = f"{place} ({control}{well.target}, {cq}) was excluded by the user."
+            yield Reason("well_excluded", message)

@@ -1,0 +1,33 @@
+"""Reads panel levels off an expression profile of any scale, by rank alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mbdesk.classifiers.panel.levels import Levels
+from mbdesk.classifiers.panel.model import PanelModel
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Profile
+
+FEWEST_RUNGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """Genes that keep their place from tumour to tumour, from the lowest to the highest."""
+
+    genes: Array
+    heights: Floats
+
+    def read(self, profile: Profile, model: PanelModel) -> Levels | None:
+        """The core genes' levels, from where each falls among the ladder and panel genes."""
+        values = profile.select([*model.genes.tolist(), *self.genes.tolist()])
+        own, present = values[: len(model.genes)], np.isfinite(values)
+        if present.sum() < FEWEST_RUNGS or not np.isfinite(own[model.core]).all():
+            return None
+        usual = np.hstack([model.means, np.tile(self.heights, (len(model.means), 1))])
+        rungs = np.sort(usual[:, present], axis=1).mean(axis=0)
+        ordered = np.sort(values[present])
+        ranks = (np.searchsorted(ordered, own) + np.searchsorted(ordered, own, "right") - 1) / 2
+        levels = np.where(model.core, np.interp(ranks, np.arange(len(rungs)), rungs), np.nan)
+        return Levels(levels, np.zeros(len(levels), dtype=bool), anchored=True)

@@ -1,0 +1,64 @@
+"""One laboratory's departure from the scale on which a panel model was fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mbdesk.classifiers.packs import Pack, prefixed, under
+from mbdesk.domain.arrays import Array, Floats
+
+SAMPLES_PER_GROUP = 3
+GAIN_LIMITS = (0.4, 3.0)
+GAIN_PRIOR_WEIGHT = 20.0
+"""Pulls the gain towards 1 as firmly as half a sample would."""
+_PREFIX = "laboratory"
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    offsets: Floats
+    """For each gene of the model; NaN for one that the laboratory did not run."""
+    gain: float
+
+    def apply(self, levels: Floats) -> Floats:
+        return (levels - self.offsets) / self.gain
+
+
+def fit_correction(levels: Floats, labels: Array, means: Floats) -> Correction:
+    """Least squares of level = the gene's offset + gain x the level usual in the sample's group."""
+    expected = means[labels]
+    run = ~np.isnan(levels).any(axis=0)
+    found, usual = (each[:, run] - each[:, run].mean(axis=0) for each in (levels, expected))
+    slope = ((found * usual).sum() + GAIN_PRIOR_WEIGHT) / ((usual**2).sum() + GAIN_PRIOR_WEIGHT)
+    gain = float(np.clip(slope, *GAIN_LIMITS))
+    return Correction((levels - gain * expected).mean(axis=0), gain)
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A named correction, as it rides in a pack's arrays. It is never saved with the pack."""
+
+    name: str
+    account: str
+    """What a report says of it."""
+    references: tuple[str, ...]
+    correction: Correction
+
+    def joined_to(self, pack: Pack) -> Pack:
+        own = {
+            "name": np.array(self.name),
+            "account": np.array(self.account),
+            "references": np.array(self.references, dtype=str),
+            "offsets": self.correction.offsets,
+            "gain": np.array(self.correction.gain),
+        }
+        return Pack(pack.card, pack.arrays | prefixed(_PREFIX, own))
+
+    @classmethod
+    def of(cls, pack: Pack) -> "Site | None":
+        own = under(_PREFIX, pack.arrays)
+        if not own:
+            return None
+        correction = Correction(own["offsets"], float(own["gain"]))
+        references = tuple(own["references"].tolist())
+        return cls(str(own["name"]), str(own["account"]), references, correction)

@@ -1,0 +1,1 @@
+"""Fits and measures the qPCR and NanoString panels, and searches for new ones."""

@@ -1,0 +1,89 @@
+"""Calls held-out samples through the real caller, as simulated plates or lanes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mbdesk.calling.panel import PanelCaller
+from mbdesk.calling.panel.caller import measure
+from mbdesk.calling.panel.simulation import simulate
+from mbdesk.classifiers.packs import Pack
+from mbdesk.classifiers.panel.site import SAMPLES_PER_GROUP, Site, fit_correction
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import GROUPS, Assay
+from mbdesk.training.panel.samples import Samples
+from mbdesk.training.tally import Judged
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A kind of laboratory. Each draw is one such laboratory, with its own primers."""
+
+    name: str
+    genes: tuple[str, ...]
+    assay: Assay = Assay.QPCR
+    offset_sd: float = 0.0
+    """Of each gene, and of the reference gene too."""
+    reference_shift: float = 0.0
+    gain: float = 1.0
+    site_calibration: bool = False
+    draws: int = 1
+
+
+def run_trial(
+    trial: Trial, pack: Pack, samples: Samples, random: np.random.Generator, progress: Progress
+) -> list[tuple[int, Result]]:
+    """Each result with its row. The samples must be of one cohort, and unseen by the pack."""
+    caller = PanelCaller(pack)
+    results = []
+    for _ in range(trial.draws):
+        profiles = _measured(trial, samples, random)
+        tested = np.arange(len(samples))
+        if trial.site_calibration:
+            known = _calibration_samples(samples, random)
+            if known is None:
+                return []
+            site = _site([profiles[row] for row in known], samples.labels[known], caller)
+            caller = PanelCaller(site.joined_to(pack))
+            tested = tested[~np.isin(samples.participants, samples.participants[known])]
+        for row in tested:
+            progress.check()
+            results.append((int(row), caller.call(profiles[row])))
+    return results
+
+
+def judge(samples: Samples, results: Sequence[tuple[int, Result]]) -> list[Judged]:
+    return [(GROUPS[samples.labels[row]], result) for row, result in results]
+
+
+def _measured(trial: Trial, samples: Samples, random: np.random.Generator) -> list[Profile]:
+    columns = np.isin(samples.genes, trial.genes)
+    genes = samples.genes[columns].tolist()
+    offsets = random.normal(0, trial.offset_sd, len(genes)) - random.normal(0, trial.offset_sd)
+    levels = trial.gain * samples.levels[:, columns] + offsets + trial.reference_shift
+    return [simulate(trial.assay, "", _present(genes, row), random) for row in levels]
+
+
+def _present(genes: Sequence[str], levels: Floats) -> dict[str, float]:
+    pairs = zip(genes, levels.tolist(), strict=True)
+    return {gene: level for gene, level in pairs if not np.isnan(level)}
+
+
+def _calibration_samples(samples: Samples, random: np.random.Generator) -> Array | None:
+    """None where the cohort is too small to calibrate on and still test every group."""
+    if min(samples.patients_by_group()) <= SAMPLES_PER_GROUP:
+        return None
+    groups = (np.flatnonzero(samples.labels == group) for group in range(len(GROUPS)))
+    return np.concatenate([random.choice(rows, SAMPLES_PER_GROUP, False) for rows in groups])
+
+
+def _site(profiles: Sequence[Profile], labels: Array, caller: PanelCaller) -> Site:
+    found = [measure(profile, caller.genes) for profile in profiles]
+    levels = np.array([each.levels.likeliest() for each in found])
+    return Site(
+        "Trial", "", found[0].references, fit_correction(levels, labels, caller.model.means)
+    )
