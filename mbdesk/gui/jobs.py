@@ -48,8 +48,8 @@ class Job(QObject):
 
     running_changed = Signal(bool)
     progressed = Signal(float, str)
-    settled = Signal()
-    """Every thread has ended, cancelled ones too, so whatever they stored can be read."""
+    stopped = Signal()
+    """Cancelled work has ended, so whatever it stored first can be read."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -98,12 +98,10 @@ class Job(QObject):
         self._workers[:] = [worker for worker in self._workers if worker.is_alive()]
         if self.idle:
             self._timer.stop()
-        try:
-            if self._current:
-                self._report(*self._current)
-        finally:
-            if self.idle:
-                self.settled.emit()
+        if self._current:
+            self._report(*self._current)
+        elif self.idle:
+            self.stopped.emit()
 
     def _report(
         self, worker: _Worker, on_done: Callable[[Any], object], on_error: Callable[[str], object]
@@ -139,7 +137,7 @@ class JobBar(QWidget):
 
     def __init__(self, job: Job, title: str = "Working") -> None:
         super().__init__()
-        self._title = title
+        self.title = title
         self._message = ElidedLabel(title, "muted")
         self._message.setMinimumWidth(200)
         self._bar = QProgressBar(textVisible=False)
@@ -160,7 +158,7 @@ class JobBar(QWidget):
         self.setVisible(running)
 
     def _show_progress(self, fraction: float, message: str) -> None:
-        self._message.setText(message or self._title)
+        self._message.setText(message or self.title)
         # A maximum of 0 shows motion where there is no fraction yet.
         self._bar.setMaximum(BAR_STEPS if fraction else 0)
         self._bar.setValue(round(fraction * BAR_STEPS))

@@ -2,13 +2,21 @@
 
 import gc
 import sys
+from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
+
+from mbdesk.domain.progress import Progress
 
 # The window gives up the interpreter at most calls into Qt and waits this long to have it back.
 # At Python's usual 5 ms, one repaint beside a busy job takes seconds.
 SWITCH_SECONDS = 0.00005
 COLLECT_MS = 250
+
+
+def load_plotting(progress: Progress) -> None:
+    """Work for a job: the first plot would otherwise hold the window while pyqtgraph loads."""
+    import_module("mbdesk.gui.charts.view")
 
 
 class Housekeeper(QObject):
@@ -18,13 +26,16 @@ class Housekeeper(QObject):
         super().__init__(parent)
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.disable()
-        self.timer = QTimer(self, interval=COLLECT_MS)
-        self.timer.timeout.connect(self._collect)
-        self.timer.start()
+        self._modules = 0
+        self._timer = QTimer(self, interval=COLLECT_MS)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
 
     def _collect(self) -> None:
-        due = [
-            count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)
-        ]
-        if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+        if len(sys.modules) > self._modules:
+            # Libraries never become garbage, and walking them would take a tenth of a second.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        young, middle, old = map(int.__gt__, gc.get_count(), gc.get_threshold())
+        if young:
+            gc.collect(2 if old else 1 if middle else 0)

@@ -37,7 +37,7 @@ class Shell(Protocol):
 
     def add_separator(self, menu: Menu) -> None: ...
 
-    def selected_cases(self) -> list[int]:
+    def selected_cases(self) -> list[str]:
         """The ids of the selected cases, in the worklist's order."""
 
     def run(
@@ -51,7 +51,7 @@ class Shell(Protocol):
     def add_profiles(self, profiles: Sequence[Profile]) -> None:
         """Classifies them, stores them as cases and selects the first."""
 
-    def refresh(self, select: int | None = None) -> None:
+    def refresh(self, select: str | None = None) -> None:
         """Reads the worklist and the shown case again, after either was changed."""
 
     def tell(self, message: str) -> None:

@@ -78,6 +78,8 @@ QSplitter::handle { background: $line; }
 QTableView { border: 1px solid $line; gridline-color: $line; outline: none;
     selection-background-color: $selected; selection-color: $ink; }
 QTableView:focus { border-color: $accent; }
+QTableView#worklist { border-left: none; border-right: none; }
+QTableView#worklist QHeaderView::section { padding-left: 7px; }
 QTableView::item:focus { background: $selected; }
 QHeaderView { background: $card; }
 QHeaderView::section { background: $card; color: $muted; border: none;

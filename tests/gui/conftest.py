@@ -59,6 +59,30 @@ def settle(qtbot):
     return lambda: qtbot.waitUntil(idle, timeout=PATIENCE_MS)
 
 
+@pytest.fixture
+def start(qtbot, settle):
+    """`start()` opens the real window on this test's data folder."""
+    from mbdesk.gui.main_window import MainWindow
+
+    def open_window():
+        window = MainWindow()
+        qtbot.addWidget(window, before_close_func=lambda shown: shown.activity.cancel_all())
+        opened.append(window)
+        window.resize(1366, 700)
+        window.show()
+        window.activateWindow()
+        settle()
+        return window
+
+    opened = []
+    return open_window
+
+
+@pytest.fixture
+def window(start):
+    return start()
+
+
 class Messages(list):
     """The text of each message box so far. Questions are agreed to while `agree` is true."""
 

@@ -32,6 +32,7 @@ def item_of(layer: Layer) -> pg.GraphicsObject:
                 width=layer.width * PIXELS_PER_POINT,
                 style=Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine,
             )
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             return pg.PlotCurveItem(
                 np.asarray(layer.x, float),
                 np.asarray(layer.y, float),

@@ -1,9 +1,19 @@
 """Any TextTable on screen: sortable, and copied with Ctrl+C."""
 
 import re
+from collections.abc import Collection
+from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -81,6 +91,19 @@ def style_as_list(view: QTableView) -> None:
     header.setStretchLastSection(True)
 
 
+def select_rows(view: QTableView, rows: list[int]) -> None:
+    """Replaces the selection in one step, and scrolls to its start. `rows` are in order."""
+    model, selection = view.model(), QItemSelection()
+    for _, pairs in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        run = [row for _, row in pairs]
+        selection.select(model.index(run[0], 0), model.index(run[-1], model.columnCount() - 1))
+    flags = QItemSelectionModel.SelectionFlag
+    if rows:
+        view.selectionModel().setCurrentIndex(model.index(rows[0], 0), flags.NoUpdate)
+        view.scrollTo(model.index(rows[0], 0))
+    view.selectionModel().select(selection, flags.ClearAndSelect)
+
+
 class TableView(QTableView):
     """With `most_rows` it is as tall as its rows, up to that many. Otherwise it fills its place."""
 
@@ -105,6 +128,7 @@ class TableView(QTableView):
 
     def set_table(self, table: TextTable) -> None:
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setVisible(any(table.columns))
         self._model.set_table(table)
         measure = self.fontMetrics().horizontalAdvance
         lines = (table.columns, *table.rows[:MEASURED_ROWS])
@@ -121,6 +145,10 @@ class TableView(QTableView):
 
     def choose_row(self, position: int) -> None:
         self.selectRow(self._model.order.index(position))
+
+    def choose_rows(self, positions: Collection[int]) -> None:
+        wanted = set(positions)
+        select_rows(self, [row for row, each in enumerate(self._model.order) if each in wanted])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -157,7 +185,7 @@ class TableView(QTableView):
         )
         self.setFixedHeight(
             sum(map(self.rowHeight, rows))
-            + self.horizontalHeader().sizeHint().height()
+            + any(self.table.columns) * self.horizontalHeader().sizeHint().height()
             + too_wide * self.horizontalScrollBar().sizeHint().height()
             + 2 * self.frameWidth()
         )

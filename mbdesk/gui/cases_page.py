@@ -1,0 +1,55 @@
+"""The worklist beside the selected case or, while there are no cases, the welcome."""
+
+from PySide6.QtCore import QByteArray, QPoint
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from mbdesk.gui.commands import Commands
+from mbdesk.gui.layout_memory import layout_memory
+from mbdesk.gui.result.case_view import CaseView
+from mbdesk.gui.welcome import Welcome
+from mbdesk.gui.worklist.view import Worklist
+
+FIRST_WIDTHS = [410, 930]
+
+
+class CasesPage(QStackedWidget):
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self._commands = commands
+        self.welcome = Welcome()
+        self.worklist = Worklist()
+        self.case_view = CaseView()
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(self.worklist)
+        self._splitter.addWidget(self.case_view)
+        self._splitter.setStretchFactor(1, 1)
+        if not self._splitter.restoreState(QByteArray(layout_memory().value("splitter", b""))):
+            self._splitter.setSizes(FIRST_WIDTHS)
+        self.addWidget(self._splitter)
+        self.addWidget(self.welcome)
+        self.worklist.loaded.connect(self._show_cases_or_welcome)
+        self.worklist.selection_changed.connect(self._show_selection)
+        self.worklist.table.customContextMenuRequested.connect(self._show_menu)
+        self.worklist.table.activated.connect(lambda: self._trigger("details"))
+        self.case_view.action_wanted.connect(self._trigger)
+        self.case_view.signed_changed.connect(commands.show_signed)
+
+    def remember_layout(self) -> None:
+        if self.worklist.isVisible():
+            layout_memory().setValue("splitter", self._splitter.saveState())
+        self.worklist.filters.remember_order()
+
+    def _show_cases_or_welcome(self, any_cases: bool) -> None:
+        wanted = self._splitter if any_cases else self.welcome
+        if wanted is not self.currentWidget():
+            self.setCurrentWidget(wanted)
+            (self.worklist.table if any_cases else self.welcome).setFocus()
+
+    def _show_selection(self) -> None:
+        self.case_view.show_cases(self.worklist.selected_ids())
+
+    def _show_menu(self, at: QPoint) -> None:
+        self._commands.menus["Case"].popup(self.worklist.table.viewport().mapToGlobal(at))
+
+    def _trigger(self, name: str) -> None:
+        self._commands.named[name].trigger()

@@ -1,0 +1,1 @@
+"""The import wizard: from files to stored cases."""

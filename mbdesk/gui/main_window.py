@@ -1,0 +1,138 @@
+"""Places the pages, and connects them to the menus. It is the `Shell` of every area."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from mbdesk.domain.progress import Progress
+from mbdesk.gui.activity import Activity
+from mbdesk.gui.cases_page import CasesPage
+from mbdesk.gui.commands import Commands
+from mbdesk.gui.importing.intake import Intake
+from mbdesk.gui.layout_memory import layout_memory
+from mbdesk.gui.pages import Pages
+from mbdesk.gui.shell import Menu, Needs
+from mbdesk.gui.widgets.files import dropped_paths
+from mbdesk.gui.widgets.messages import confirm
+
+if TYPE_CHECKING:
+    from mbdesk.domain.profile import Profile
+
+T = TypeVar("T")
+
+AREAS = ("qpcr", "records", "cohort", "help")
+FIRST_SIZE = (1340, 860)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle="mbdesk", acceptDrops=True)
+        self.commands = Commands(self)
+        self.activity = Activity()
+        self.cases = CasesPage(self.commands)
+        self.pages = Pages(self, self.cases)
+        self.intake = Intake(self)
+        self.setStatusBar(self.activity)
+        self.setCentralWidget(self.pages)
+        self._add_actions()
+        self.cases.welcome.import_wanted.connect(self.intake.choose_files)
+        self.cases.welcome.examples_wanted.connect(self.try_examples)
+        self.cases.worklist.selection_changed.connect(self._follow_selection)
+        self.pages.currentChanged.connect(self._follow_selection)
+        self.activity.cancelled.connect(self.refresh)
+        if not self.restoreGeometry(QByteArray(layout_memory().value("geometry", b""))):
+            room = self.screen().availableSize()
+            self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height() - 40))
+        self.refresh()
+
+    @property
+    def widget(self) -> QWidget:
+        return self
+
+    def add_action(
+        self,
+        menu: Menu,
+        text: str,
+        slot: Callable[[], object],
+        *,
+        shortcut: str = "",
+        needs: Needs = "nothing",
+        name: str = "",
+    ) -> QAction:
+        return self.commands.add(menu, text, slot, shortcut=shortcut, needs=needs, name=name)
+
+    def add_separator(self, menu: Menu) -> None:
+        self.commands.menus[menu].addSeparator()
+
+    def selected_cases(self) -> list[str]:
+        return self.cases.worklist.selected_ids()
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object] = lambda value: None,
+    ) -> None:
+        self.activity.run(title, work, on_done)
+
+    def add_profiles(self, profiles: Sequence["Profile"]) -> None:
+        self.intake.add_profiles(profiles)
+
+    def refresh(self, select: str | None = None) -> None:
+        if select:
+            self.pages.show_page("Cases")
+        self.cases.worklist.reload(select)
+
+    def tell(self, message: str) -> None:
+        self.activity.tell(message)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.intake.open_paths(paths)
+
+    def try_examples(self) -> None:
+        self.intake.add_examples()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event.mimeData())
+        # Later, or the file manager that the drag came from would wait for the wizard.
+        QTimer.singleShot(0, self, lambda: self.open_paths(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.activity.busy and not confirm(
+            self, "mbdesk is still working. Stop the work and quit?", "Stop and quit"
+        ):
+            event.ignore()
+            return
+        self.activity.cancel_all()
+        layout_memory().setValue("geometry", self.saveGeometry())
+        self.cases.remember_layout()
+
+    def _add_actions(self) -> None:
+        self.intake.add_actions()
+        pages = self.pages.add_actions()
+        self.add_separator("View")
+        self.add_action("View", "&Find a case", self._find, shortcut="Ctrl+F")
+        self.add_action("View", "&Refresh", self.refresh, shortcut="F5")
+        self.add_separator("View")
+        for area in (a for a in AREAS if (Path(__file__).parent / a / "actions.py").exists()):
+            import_module(f"mbdesk.gui.{area}.actions").add_actions(self)
+        self.add_separator("File")
+        self.add_action("File", "&Quit", self.close, shortcut="Ctrl+Q")
+        self.commands.fill_toolbar(pages)
+
+    def _find(self) -> None:
+        self.pages.show_page("Cases")
+        self.cases.worklist.filters.focus_search()
+
+    def _follow_selection(self) -> None:
+        """Nothing is signed or erased while its case is out of sight."""
+        in_sight = self.pages.currentWidget() is self.cases
+        self.commands.follow_selection(len(self.selected_cases()) if in_sight else 0)

@@ -1,0 +1,52 @@
+"""The window's pages. All but the first load when they are first opened."""
+
+from functools import partial
+from pkgutil import resolve_name
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from mbdesk.gui.responsiveness import load_plotting
+from mbdesk.gui.shell import Shell
+
+LATER_PAGES = {
+    "Models": "mbdesk.gui.models.page:ModelsPage",
+    "Study": "mbdesk.gui.study.page:StudyPage",
+}
+
+
+class Pages(QStackedWidget):
+    def __init__(self, shell: Shell, cases: QWidget) -> None:
+        super().__init__()
+        self._shell = shell
+        self._actions: dict[str, QAction] = {}
+        self.loaded = {"Cases": cases}
+        self.addWidget(cases)
+
+    def add_actions(self) -> list[QAction]:
+        group = QActionGroup(self)
+        for number, name in enumerate(("Cases", *LATER_PAGES), 1):
+            show = partial(self.show_page, name)
+            action = self._shell.add_action("View", f"&{name}", show, shortcut=f"Ctrl+{number}")
+            action.setCheckable(True)
+            self._actions[name] = group.addAction(action)
+        self._actions["Cases"].setChecked(True)
+        return group.actions()
+
+    def show_page(self, name: str) -> None:
+        self._actions[name].setChecked(True)
+        if name in self.loaded:
+            self.setCurrentWidget(self.loaded[name])
+            return
+        self._shell.run(
+            f"Opening {name}",
+            lambda progress: (load_plotting(progress), resolve_name(LATER_PAGES[name]))[1],
+            partial(self._add_page, name),
+        )
+
+    def _add_page(self, name: str, make: type) -> None:
+        if name not in self.loaded:
+            self.loaded[name] = make(self._shell)
+            self.addWidget(self.loaded[name])
+        if self._actions[name].isChecked():
+            self.setCurrentWidget(self.loaded[name])

@@ -1,0 +1,1 @@
+"""The selected case: who, the answer, and each assay's evidence."""

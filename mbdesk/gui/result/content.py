@@ -1,0 +1,186 @@
+"""All that the window says about a case, worked out in a job and shown as it stands."""
+
+from dataclasses import dataclass, replace
+
+from mbdesk.domain.case import Case
+from mbdesk.domain.records import StoredCase
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import Evidence
+from mbdesk.domain.text import TextTable
+from mbdesk.figures import diagnosis, wording
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.panels import evidence_panels, probability_panel, quality_panel
+from mbdesk.gui.worklist.wording import state_words
+
+SYNTHETIC = "Synthetic example, made by mbdesk to show how it works. This is not a patient."
+RESEARCH_ONLY = (
+    "Research only. This model has not been tested on an independent cohort, "
+    "so its answer is not a patient’s result and cannot be signed."
+)
+CHANGED = "This case has changed since its report was signed. Amend the report to issue the change."
+NO_CALL_EVIDENCE = Panel(
+    "",
+    "This sample has no call. These plots may help to find out why; they do not give it a group.",
+    wide=True,
+)
+
+
+@dataclass(frozen=True)
+class AssayContent:
+    name: str
+    summary: Panel
+    evidence: list[Panel]
+    quality: list[Panel]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseContent:
+    stored: StoredCase
+    title: str
+    identity: str
+    state: str
+    cautions: list[str]
+    headline: str
+    explanation: str
+    advice: str
+    basis: str
+    probabilities: Panel | None
+    assays: list[AssayContent]
+    diagnosis: list[Panel]
+    research: list[Panel]
+
+
+def content_of(stored: StoredCase) -> CaseContent:
+    case = stored.case
+    only = case.results[0] if len(case.results) == 1 else None
+    # Where every model is research, the verdict itself is marked as such.
+    counted = diagnosis.clinical_results(case) or list(case.results)
+    assays, research = [], []
+    for result in case.results:
+        panels = evidence_panels(result)
+        set_apart = [panel for panel in panels if panel.research]
+        if any(result is each for each in counted):
+            assays.append(_assay(result, [panel for panel in panels if not panel.research]))
+        else:
+            set_apart = [_summary(result), *panels, quality_panel(result)]
+        prefix = "" if only else f"{wording.ASSAY_NAMES[result.assay]}: "
+        research += [replace(each, title=prefix + each.title, research=True) for each in set_apart]
+    samples = ", ".join(dict.fromkeys(result.sample for result in case.results))
+    return CaseContent(
+        stored=stored,
+        title=(case.patient and case.patient.name) or samples or "No sample",
+        identity=_identity(stored, samples),
+        state=_state(stored),
+        cautions=_cautions(stored),
+        headline=diagnosis.case_headline(case),
+        explanation=wording.explanation(only) if only else case.integrated.explanation,
+        advice=_advice(case),
+        basis=_basis(only) if only else "",
+        probabilities=probability_panel(only) if only else None,
+        assays=assays,
+        diagnosis=_diagnosis(case),
+        research=research,
+    )
+
+
+def _identity(stored: StoredCase, samples: str) -> str:
+    patient, specimen = stored.case.patient, stored.case.specimen
+    born = patient and patient.birth_date
+    parts = (
+        (patient.record_number and f"Record {patient.record_number}") if patient else "",
+        born and f"Born {born.day} {born:%b %Y}",
+        "" if patient else "Not linked to a patient",
+        specimen.accession and f"Accession {specimen.accession}",
+        patient and patient.name and f"Sample {samples}",
+        f"Case {stored.id}",
+    )
+    return "  ·  ".join(str(part) for part in parts if part)
+
+
+def _state(stored: StoredCase) -> str:
+    words, release = state_words(stored.state, stored.needs_amendment), stored.case.release
+    if release is None:
+        return words if stored.reports else "Draft, not signed"
+    issued = release.issued.astimezone()
+    return f"{words} {issued.day} {issued:%b %Y} by {release.signer}"
+
+
+def _cautions(stored: StoredCase) -> list[str]:
+    case = stored.case
+    cautions = {
+        SYNTHETIC: any(result.source.synthetic for result in case.results),
+        RESEARCH_ONLY: bool(case.results) and not diagnosis.clinical_results(case),
+        CHANGED: stored.needs_amendment,
+    }
+    warnings = [f"{each.message} {each.remedy}".strip() for each in stored.warnings]
+    return [text for text, applies in cautions.items() if applies] + warnings
+
+
+def _advice(case: Case) -> str:
+    findings = case.findings
+    advice = diagnosis.group_cautions(case)
+    if findings.override_group or findings.is_medulloblastoma is False:
+        advice.insert(0, "The pathologist’s findings change the diagnosis: see Diagnosis below.")
+    if case.integrated.conflict:
+        advice.append("What to do next: rule out a sample mix-up, then repeat one of the assays.")
+    elif case.integrated.group is None:
+        steps = dict.fromkeys(step for each in case.results for step in wording.next_steps(each))
+        advice += ["What to do next:", *steps] if steps else []
+    return " ".join(advice)
+
+
+def _basis(result: Result) -> str:
+    evidence = wording.evidence_words(diagnosis.group_evidence(result))
+    outcome = result.tumour_check.replace("_", " ")
+    return f"{wording.ASSAY_NAMES[result.assay]}. Tumour check {outcome}. {evidence}."
+
+
+def _summary(result: Result) -> Panel:
+    bars = probability_panel(result)
+    return Panel(
+        f"{wording.ASSAY_NAMES[result.assay]}: {wording.headline(result)}",
+        f"Sample {result.sample}. {wording.explanation(result)}",
+        bars.chart if bars else None,
+    )
+
+
+def _assay(result: Result, evidence: list[Panel]) -> AssayContent:
+    if evidence and result.group is None:
+        evidence = [NO_CALL_EVIDENCE, *evidence]
+    quality = [replace(quality_panel(result), wide=True)] if result.checks else []
+    quality.append(Panel("Tumour check", wording.tumour_check_words(result)))
+    if result.notes:
+        notes = "\n".join(f"{note.message} {note.remedy}".strip() for note in result.notes)
+        quality.append(Panel("Notes on the input", notes))
+    name = f"{wording.ASSAY_NAMES[result.assay]}, {result.sample}"
+    return AssayContent(name, _summary(result), evidence, [*quality, _provenance(result)])
+
+
+def _provenance(result: Result) -> Panel:
+    card = result.card
+    rows = (
+        ("File", f"{result.source.name} ({result.source.format})"),
+        ("Model", f"{card.title}, version {card.version}"),
+        ("Evidence", wording.evidence_words(diagnosis.group_evidence(result))),
+        ("Local calibration", result.site_calibration),
+        ("Limits", " ".join(card.limits)),
+    )
+    table = TextTable(("", ""), tuple(row for row in rows if row[1]))
+    return Panel("File and model", table=table, wide=True)
+
+
+def _diagnosis(case: Case) -> list[Panel]:
+    panels = diagnosis.diagnosis_panels(case)
+    if diagnosis.diagnosis_layers(case) is None:
+        text = "The WHO diagnosis appears here once the histology is entered under Findings."
+        panels.insert(0, Panel("Diagnosis (WHO CNS5)", text, wide=True))
+    if remarks := diagnosis.pathologist_remarks(case):
+        table = TextTable(("", ""), tuple(remarks))
+        panels.insert(1, Panel("The pathologist’s findings", table=table, wide=True))
+    cautions = (
+        diagnosis.material_caution(result, case.specimen)
+        for result in case.results
+        if diagnosis.group_evidence(result) is not Evidence.RESEARCH
+    )
+    limits = " ".join(filter(None, dict.fromkeys((diagnosis.NOT_ASSESSED, *cautions))))
+    return [*panels, Panel("Limits of this result", limits, wide=True)]

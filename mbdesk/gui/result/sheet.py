@@ -1,0 +1,100 @@
+"""One case laid out: who it is, the verdict, its assays side by side, and tabs of detail."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QTabBar, QWidget
+
+from mbdesk.figures.chart import Panel
+from mbdesk.gui.charts.panels import PanelGrid
+from mbdesk.gui.result.content import AssayContent, CaseContent
+from mbdesk.gui.result.verdict import Verdict
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row, scrolling
+from mbdesk.gui.widgets.text import ElidedLabel, Label
+
+TABS = ("Evidence", "Quality", "Diagnosis", "Research")
+EVIDENCE, QUALITY, DIAGNOSIS, RESEARCH = range(len(TABS))
+NO_ASSAY = AssayContent("", Panel(""), [], [])
+
+
+class CaseSheet(QWidget):
+    action_wanted = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = ElidedLabel(role="title")
+        self.identity = ElidedLabel(role="muted")
+        self.state = ElidedLabel(role="muted")
+        self.cautions = Label(role="warning")
+        self.verdict = Verdict()
+        self.assays = PanelGrid()
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.assay_choice = QComboBox()
+        self.assay_choice.setAccessibleName("Assay")
+        self.assay_choice.setMinimumContentsLength(24)
+        self.assay_choice.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.findings_button = button("Findings…", lambda: self.action_wanted.emit("findings"))
+        self.details = PanelGrid()
+        self._chosen_tab = EVIDENCE
+        for name in TABS:
+            self.tabs.addTab(name)
+        self.tabs.currentChanged.connect(self._choose_tab)
+        self.assay_choice.activated.connect(self._show_details)
+        self._lay_out()
+
+    def show_content(self, content: CaseContent) -> None:
+        self.content = content
+        self.title.setText(content.title)
+        self.identity.setText(content.identity)
+        self.state.setText(content.state)
+        self.cautions.show_text("\n".join(content.cautions))
+        self.verdict.show_content(content)
+        several = len(content.stored.case.results) > 1
+        self.assays.set_panels([assay.summary for assay in content.assays if several])
+        self.assays.setVisible(several)
+        self.assay_choice.clear()
+        self.assay_choice.addItems([assay.name for assay in content.assays])
+        self.tabs.blockSignals(True)
+        self.tabs.setTabVisible(EVIDENCE, any(assay.evidence for assay in content.assays))
+        self.tabs.setTabVisible(RESEARCH, bool(content.research))
+        self.tabs.setCurrentIndex(self._first_tab())
+        self.tabs.blockSignals(False)
+        self._show_details()
+
+    def _first_tab(self) -> int:
+        """The user's last choice, except that a no-call opens on its checks and not its plots."""
+        no_call = not any(result.group for result in self.content.stored.case.results)
+        tab = self._chosen_tab if self.tabs.isTabVisible(self._chosen_tab) else EVIDENCE
+        return QUALITY if not self.tabs.isTabVisible(tab) or (no_call and tab != DIAGNOSIS) else tab
+
+    def _choose_tab(self, tab: int) -> None:
+        self._chosen_tab = tab
+        self._show_details()
+
+    def _show_details(self) -> None:
+        content, tab = self.content, self.tabs.currentIndex()
+        assay = content.assays[self.assay_choice.currentIndex()] if content.assays else NO_ASSAY
+        self.assay_choice.setVisible(len(content.assays) > 1 and tab in (EVIDENCE, QUALITY))
+        by_tab = (assay.evidence, assay.quality, content.diagnosis, content.research)
+        self.details.set_panels(by_tab[tab])
+
+    def _lay_out(self) -> None:
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(200)
+        heading = row(self.title, self.state, self.findings_button)
+        heading.setStretch(0, 1)
+        top = column(heading, self.identity)
+        top.setSpacing(0)
+        top = column(top, self.cautions)
+        top.setContentsMargins(MARGIN, 10, MARGIN, 0)
+        bar = row(self.tabs, STRETCH, self.assay_choice)
+        page = QWidget()
+        body = column(self.verdict, self.assays, bar, self.details)
+        body.setContentsMargins(MARGIN, 0, 2, MARGIN)
+        body.setStretchFactor(self.details, 1)
+        page.setLayout(body)
+        self.scroller = scrolling(page)
+        # Always there, so that the plots keep their width from one case to the next.
+        self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.scroller.setAccessibleName("Result")
+        self.setLayout(column(top, self.scroller))

@@ -1,0 +1,115 @@
+"""The worklist: runs the query in a job, and keeps the selection across it."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from mbdesk.domain.records import CaseRow, Query, Sort
+from mbdesk.gui.charts.table import select_rows, style_as_list
+from mbdesk.gui.jobs import Job
+from mbdesk.gui.widgets.controls import column
+from mbdesk.gui.widgets.text import Label, counted
+from mbdesk.gui.worklist.cells import MARK_ROOM, PADDING, Cells
+from mbdesk.gui.worklist.filters import Filters
+from mbdesk.gui.worklist.model import CaseModel, lines_around
+from mbdesk.gui.worklist.wording import GROUP, REPORT, SAMPLE
+
+COLUMN_ORDERS = (Sort.SAMPLE, Sort.GROUP, Sort.STATE)
+
+
+@dataclass(frozen=True)
+class _Found:
+    ids: list[str]
+    lines: dict[str, CaseRow | None]
+    selected: list[int]
+
+
+def _find(query: Query, wanted: set[str]) -> _Found:
+    from mbdesk.workflows.cases.browsing import case_ids
+
+    ids = case_ids(query)
+    selected = [position for position, case_id in enumerate(ids) if case_id in wanted]
+    return _Found(ids, lines_around(ids, selected[0] if selected else 0), selected)
+
+
+class Worklist(QWidget):
+    selection_changed = Signal()
+    loaded = Signal(bool)
+    """Whether there is anything to list or a filter to undo."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.filters = Filters()
+        self.table = QTableView()
+        self.model = CaseModel(self)
+        self.count = Label(role="muted")
+        self.count.setContentsMargins(10, 0, 10, 6)
+        self._job = Job(self)
+        self._awaited: str | None = None
+        self._set_up_table()
+        layout = column(self.filters, self.table, self.count)
+        layout.setSpacing(4)
+        self.setLayout(layout)
+        self.filters.changed.connect(self.reload)
+        self.filters.search.returnPressed.connect(self.table.setFocus)
+
+    def selected_ids(self) -> list[str]:
+        # By range: asking Qt for each selected row takes seconds in a long list.
+        spans = sorted(
+            (span.top(), span.bottom()) for span in self.table.selectionModel().selection()
+        )
+        ids = self.model.ids
+        return list(dict.fromkeys(each for top, end in spans for each in ids[top : end + 1]))
+
+    def reload(self, select: str | None = None) -> None:
+        self._awaited = select or self._awaited
+        query = self.filters.query()
+        wanted = {self._awaited} if self._awaited else set(self.selected_ids())
+        self._job.start(lambda progress: _find(query, wanted), self._show)
+
+    def _set_up_table(self) -> None:
+        table, metrics = self.table, self.fontMetrics()
+        table.setObjectName("worklist")
+        table.setAccessibleName("Cases")
+        table.setModel(self.model)
+        table.setItemDelegate(Cells(self.model, table))
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.selectionModel().selectionChanged.connect(self.selection_changed)
+        style_as_list(table)
+        table.verticalHeader().setDefaultSectionSize(2 * metrics.height() + 14)
+        header = table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(SAMPLE, QHeaderView.ResizeMode.Stretch)
+        widest = metrics.horizontalAdvance("If medulloblastoma")
+        header.resizeSection(GROUP, widest + MARK_ROOM + PADDING + 4)
+        header.resizeSection(REPORT, metrics.horizontalAdvance("28 May 2028") + PADDING + 6)
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sectionClicked.connect(lambda section: self.filters.sort_by(COLUMN_ORDERS[section]))
+
+    def _show(self, found: _Found) -> None:
+        if self._awaited and not found.selected and self.filters.narrowed:
+            self.filters.clear_quietly()
+            self.reload()
+            return
+        self._awaited = None
+        scrolled = self.table.verticalScrollBar().value()
+        self.model.set_cases(found.ids, found.lines)
+        self.loaded.emit(bool(found.ids) or self.filters.narrowed)
+        self.table.verticalScrollBar().setValue(scrolled)
+        if found.ids:
+            select_rows(self.table, found.selected or [0])
+        else:
+            self.selection_changed.emit()
+        self._show_order_and_count()
+
+    def _show_order_and_count(self) -> None:
+        query, header = self.filters.query(), self.table.horizontalHeader()
+        header.setSortIndicatorShown(query.sort in COLUMN_ORDERS)
+        if query.sort in COLUMN_ORDERS:
+            direction = Qt.SortOrder(int(query.descending))
+            header.setSortIndicator(COLUMN_ORDERS.index(query.sort), direction)
+        found = " found" if self.filters.narrowed else ""
+        self.count.setText(counted(len(self.model.ids), "case") + found)

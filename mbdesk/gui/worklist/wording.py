@@ -1,0 +1,49 @@
+"""The two lines of text in each cell of the worklist."""
+
+from mbdesk.domain.case import ReportState
+from mbdesk.domain.records import CaseRow
+from mbdesk.domain.terms import Group, Status
+from mbdesk.figures.palette import style_of
+from mbdesk.figures.wording import ASSAY_NAMES
+
+COLUMNS = ("Sample", "Group", "Report")
+SAMPLE, GROUP, REPORT = range(len(COLUMNS))
+
+
+def state_words(state: ReportState, needs_amendment: bool) -> str:
+    if needs_amendment:
+        return "To amend"
+    return {ReportState.DRAFT: "Draft", ReportState.FINAL: "Signed"}.get(state, "Amended")
+
+
+def cell_texts(line: CaseRow, column: int) -> tuple[str, str]:
+    if column == SAMPLE:
+        return line.samples or "No sample", _owner(line)
+    if column == GROUP:
+        return _group(line), _qualifier(line)
+    added = line.added.astimezone()
+    return state_words(line.state, line.needs_amendment), f"{added.day} {added:%b %Y}"
+
+
+def _owner(line: CaseRow) -> str:
+    if line.synthetic:
+        return "Synthetic, not a patient"
+    parts = (line.patient_name or line.record_number, line.accession)
+    return " · ".join(filter(None, parts)) or "No patient linked"
+
+
+def _group(line: CaseRow) -> str:
+    if line.conflict:
+        return "Assays disagree"
+    if line.status is Status.PARTIAL and line.group == Group.SHH:
+        return "SHH, unconfirmed"
+    return style_of(line.group).name
+
+
+def _qualifier(line: CaseRow) -> str:
+    if line.research:
+        return "Research only"
+    if line.conditional:
+        return "If medulloblastoma"
+    assays = dict.fromkeys(line.assays)
+    return f"{len(assays)} assays" if len(assays) > 1 else "".join(ASSAY_NAMES[a] for a in assays)
