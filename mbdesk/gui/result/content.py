@@ -8,20 +8,34 @@ from mbdesk.domain.result import Result
 from mbdesk.domain.terms import Evidence
 from mbdesk.domain.text import TextTable
 from mbdesk.figures import diagnosis, wording
-from mbdesk.figures.chart import Panel
+from mbdesk.figures.chart import Chart, Panel
 from mbdesk.figures.panels import evidence_panels, probability_panel, quality_panel
 from mbdesk.gui.worklist.wording import state_words
 
 SYNTHETIC = "Synthetic example, made by mbdesk to show how it works. This is not a patient."
-RESEARCH_ONLY = (
-    "Research only. This model has not been tested on an independent cohort, "
-    "so its answer is not a patient’s result and cannot be signed."
-)
 CHANGED = "This case has changed since its report was signed. Amend the report to issue the change."
 NO_CALL_EVIDENCE = Panel(
     "",
     "This sample has no call. These plots may help to find out why; they do not give it a group.",
     wide=True,
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    group: str | None
+    headline: str
+    explanation: str
+    advice: str = ""
+    basis: str = ""
+    probabilities: Chart | None = None
+
+
+RESEARCH_ONLY = Answer(
+    None,
+    "Research result only",
+    "This model has not been tested on an independent cohort, so its answer is not a patient’s "
+    "result and cannot be signed. It is shown under Research.",
 )
 
 
@@ -40,11 +54,7 @@ class CaseContent:
     identity: str
     state: str
     cautions: list[str]
-    headline: str
-    explanation: str
-    advice: str
-    basis: str
-    probabilities: Panel | None
+    answer: Answer
     assays: list[AssayContent]
     diagnosis: list[Panel]
     research: list[Panel]
@@ -52,18 +62,16 @@ class CaseContent:
 
 def content_of(stored: StoredCase) -> CaseContent:
     case = stored.case
-    only = case.results[0] if len(case.results) == 1 else None
-    # Where every model is research, the verdict itself is marked as such.
-    counted = diagnosis.clinical_results(case) or list(case.results)
     assays, research = [], []
     for result in case.results:
         panels = evidence_panels(result)
-        set_apart = [panel for panel in panels if panel.research]
-        if any(result is each for each in counted):
-            assays.append(_assay(result, [panel for panel in panels if not panel.research]))
+        prefix = f"{wording.ASSAY_NAMES[result.assay]}: " if len(case.results) > 1 else ""
+        if diagnosis.group_evidence(result) is Evidence.RESEARCH:
+            research.append(replace(_summary(result), research=True))
+            set_apart = [*panels, *_quality(result)]
         else:
-            set_apart = [_summary(result), *panels, quality_panel(result)]
-        prefix = "" if only else f"{wording.ASSAY_NAMES[result.assay]}: "
+            assays.append(_assay(result, [panel for panel in panels if not panel.research]))
+            set_apart = [panel for panel in panels if panel.research]
         research += [replace(each, title=prefix + each.title, research=True) for each in set_apart]
     samples = ", ".join(dict.fromkeys(result.sample for result in case.results))
     return CaseContent(
@@ -72,15 +80,23 @@ def content_of(stored: StoredCase) -> CaseContent:
         identity=_identity(stored, samples),
         state=_state(stored),
         cautions=_cautions(stored),
-        headline=diagnosis.case_headline(case),
-        explanation=wording.explanation(only) if only else case.integrated.explanation,
-        advice=_advice(case),
-        basis=_basis(only) if only else "",
-        probabilities=probability_panel(only) if only else None,
+        answer=_answer(case),
         assays=assays,
-        diagnosis=_diagnosis(case),
+        diagnosis=_diagnosis(case) if assays else [],
         research=research,
     )
+
+
+def _answer(case: Case) -> Answer:
+    if case.results and not diagnosis.clinical_results(case):
+        return RESEARCH_ONLY
+    group, headline = case.integrated.group, diagnosis.case_headline(case)
+    if len(case.results) != 1:
+        return Answer(group, headline, case.integrated.explanation, _advice(case))
+    result = case.results[0]
+    explanation, bars = wording.explanation(result), probability_panel(result)
+    chart = bars.chart if bars else None
+    return Answer(group, headline, explanation, _advice(case), _basis(result), chart)
 
 
 def _identity(stored: StoredCase, samples: str) -> str:
@@ -109,7 +125,6 @@ def _cautions(stored: StoredCase) -> list[str]:
     case = stored.case
     cautions = {
         SYNTHETIC: any(result.source.synthetic for result in case.results),
-        RESEARCH_ONLY: bool(case.results) and not diagnosis.clinical_results(case),
         CHANGED: stored.needs_amendment,
     }
     warnings = [f"{each.message} {each.remedy}".strip() for each in stored.warnings]
@@ -147,13 +162,17 @@ def _summary(result: Result) -> Panel:
 def _assay(result: Result, evidence: list[Panel]) -> AssayContent:
     if evidence and result.group is None:
         evidence = [NO_CALL_EVIDENCE, *evidence]
+    name = f"{wording.ASSAY_NAMES[result.assay]}, {result.sample}"
+    return AssayContent(name, _summary(result), evidence, _quality(result))
+
+
+def _quality(result: Result) -> list[Panel]:
     quality = [replace(quality_panel(result), wide=True)] if result.checks else []
     quality.append(Panel("Tumour check", wording.tumour_check_words(result)))
     if result.notes:
         notes = "\n".join(f"{note.message} {note.remedy}".strip() for note in result.notes)
         quality.append(Panel("Notes on the input", notes))
-    name = f"{wording.ASSAY_NAMES[result.assay]}, {result.sample}"
-    return AssayContent(name, _summary(result), evidence, [*quality, _provenance(result)])
+    return [*quality, _provenance(result)]
 
 
 def _provenance(result: Result) -> Panel:
@@ -179,8 +198,7 @@ def _diagnosis(case: Case) -> list[Panel]:
         panels.insert(1, Panel("The pathologist’s findings", table=table, wide=True))
     cautions = (
         diagnosis.material_caution(result, case.specimen)
-        for result in case.results
-        if diagnosis.group_evidence(result) is not Evidence.RESEARCH
+        for result in diagnosis.clinical_results(case)
     )
     limits = " ".join(filter(None, dict.fromkeys((diagnosis.NOT_ASSESSED, *cautions))))
     return [*panels, Panel("Limits of this result", limits, wide=True)]

@@ -48,7 +48,7 @@ class CaseSheet(QWidget):
         self.identity.setText(content.identity)
         self.state.setText(content.state)
         self.cautions.show_text("\n".join(content.cautions))
-        self.verdict.show_content(content)
+        self.verdict.show_answer(content.answer)
         several = len(content.stored.case.results) > 1
         self.assays.set_panels([assay.summary for assay in content.assays if several])
         self.assays.setVisible(several)
@@ -56,6 +56,8 @@ class CaseSheet(QWidget):
         self.assay_choice.addItems([assay.name for assay in content.assays])
         self.tabs.blockSignals(True)
         self.tabs.setTabVisible(EVIDENCE, any(assay.evidence for assay in content.assays))
+        self.tabs.setTabVisible(QUALITY, bool(content.assays))
+        self.tabs.setTabVisible(DIAGNOSIS, bool(content.assays))
         self.tabs.setTabVisible(RESEARCH, bool(content.research))
         self.tabs.setCurrentIndex(self._first_tab())
         self.tabs.blockSignals(False)
@@ -64,8 +66,8 @@ class CaseSheet(QWidget):
     def _first_tab(self) -> int:
         """The user's last choice, except that a no-call opens on its checks and not its plots."""
         no_call = not any(result.group for result in self.content.stored.case.results)
-        tab = self._chosen_tab if self.tabs.isTabVisible(self._chosen_tab) else EVIDENCE
-        return QUALITY if not self.tabs.isTabVisible(tab) or (no_call and tab != DIAGNOSIS) else tab
+        order = (QUALITY,) if no_call else (self._chosen_tab, EVIDENCE, QUALITY)
+        return next(filter(self.tabs.isTabVisible, order), RESEARCH)
 
     def _choose_tab(self, tab: int) -> None:
         self._chosen_tab = tab

@@ -1,7 +1,5 @@
 """The answer in plain words, with the group's mark and its probabilities."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -9,12 +7,10 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from mbdesk.figures.palette import style_of
 from mbdesk.gui.charts.marks import draw_mark
 from mbdesk.gui.charts.view import ChartView
+from mbdesk.gui.result.content import Answer
 from mbdesk.gui.theme import colour_of
 from mbdesk.gui.widgets.controls import STRETCH, Card, column, row
 from mbdesk.gui.widgets.text import Label
-
-if TYPE_CHECKING:
-    from mbdesk.gui.result.content import CaseContent
 
 LONGEST_HEADLINE = 28
 SIDE_BY_SIDE_FROM = 700
@@ -50,15 +46,15 @@ class Verdict(Card):
         self._halves.setSpacing(20)
         super().__init__(self._halves)
 
-    def show_content(self, content: "CaseContent") -> None:
-        self.mark.group = content.stored.case.integrated.group
+    def show_answer(self, answer: Answer) -> None:
+        self.mark.group = answer.group
         self.mark.update()
-        self.headline.set_role("headline" if len(content.headline) <= LONGEST_HEADLINE else "title")
-        self.headline.setText(content.headline)
-        self.explanation.show_text(content.explanation)
-        self.advice.show_text(content.advice)
-        self.basis.show_text(content.basis)
-        chart = content.probabilities.chart if content.probabilities else None
+        self.headline.set_role("headline" if len(answer.headline) <= LONGEST_HEADLINE else "title")
+        self.headline.setText(answer.headline)
+        self.explanation.show_text(answer.explanation)
+        self.advice.show_text(answer.advice)
+        self.basis.show_text(answer.basis)
+        chart = answer.probabilities
         if chart:
             self.bars.set_chart(chart)
         self.bars.setVisible(chart is not None)

@@ -36,7 +36,7 @@ class Cells(QStyledItemDelegate):
         elif column == REPORT and line.needs_amendment:
             inks[0] = theme.warning
         elif column == GROUP:
-            style = style_of(line.group)
+            style = style_of(None if line.research else line.group)
             centre = QPointF(x + 5, middle - metrics.height() / 2)
             colour = theme.error if line.conflict else style.colour
             draw_mark(painter, centre, 11, style.shape, QColor(colour))

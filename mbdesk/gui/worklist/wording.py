@@ -33,6 +33,8 @@ def _owner(line: CaseRow) -> str:
 
 
 def _group(line: CaseRow) -> str:
+    if line.research:
+        return "Research only"
     if line.conflict:
         return "Assays disagree"
     if line.status is Status.PARTIAL and line.group == Group.SHH:
@@ -41,9 +43,7 @@ def _group(line: CaseRow) -> str:
 
 
 def _qualifier(line: CaseRow) -> str:
-    if line.research:
-        return "Research only"
-    if line.conditional:
+    if line.conditional and not line.research:
         return "If medulloblastoma"
     assays = dict.fromkeys(line.assays)
     return f"{len(assays)} assays" if len(assays) > 1 else "".join(ASSAY_NAMES[a] for a in assays)
