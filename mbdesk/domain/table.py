@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from mbdesk.domain.arrays import Floats
+from mbdesk.domain.errors import InputError
 from mbdesk.domain.terms import Assay
 from mbdesk.domain.text import Reason
 
@@ -71,15 +72,50 @@ class Source:
 
 
 @dataclass(frozen=True)
+class PlateWell:
+    """What the user says was in a well. An empty field leaves the file's own."""
+
+    sample: str = ""
+    target: str = ""
+
+
+@dataclass(frozen=True)
 class ImportOptions:
-    """The user's corrections. None means that mbdesk works it out."""
+    """The user's corrections. None means that mbdesk works it out; rows and columns count from 0."""
 
     assay: Assay | None = None
     sheet: str | None = None
     header_row: int | None = None
     samples_in_rows: bool | None = None
     platform: str | None = None
+    """The path of an array's annotation file."""
     reference_genes: tuple[str, ...] = ()
+    id_column: int | None = None
+    ignored_columns: tuple[str, ...] = ()
+    """Headings, or names of samples, to leave out."""
+    sample_column: int | None = None
+    target_column: int | None = None
+    cq_column: int | None = None
+    targets: Mapping[str, str] = field(default_factory=dict)
+    """The gene that each of the file's target names stands for."""
+    plate: Mapping[str, PlateWell] = field(default_factory=dict)
+    """By position, such as A1."""
+    decimal_comma: bool | None = None
+    unit: Unit | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table was found, and why it was taken for what it was."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    samples_in_rows: bool = False
+    id_column: int | None = None
+    value_columns: tuple[int, ...] = ()
+    sample_column: int | None = None
+    target_column: int | None = None
+    why: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +125,14 @@ class Table:
     features: Sequence[str]
     samples: tuple[str, ...]
     values: Floats
-    """Features by samples; NaN where the file has no value."""
+    """Features by samples; NaN where the file has no value or the probe failed detection."""
     unit: Unit = Unit.UNKNOWN
-    stable_ids: Sequence[str] | None = None
-    """Ensembl or Entrez ids, where the file gives them beside the symbols in `features`."""
+    gene_ids: Sequence[str] | None = None
+    """A second column that names each row's gene: Ensembl ids by symbols, symbols by probes."""
     lengths: Floats | None = None
     """Each feature's length in bases, where a table of counts gives it."""
-    detection_p: Floats | None = None
+    platform: str = ""
+    """The array's GEO accession, where the file names it."""
     code_classes: Sequence[str] | None = None
     """NanoString: Endogenous, Housekeeping, Positive or Negative, for each feature."""
     wells: tuple[Well, ...] = ()
@@ -104,3 +141,31 @@ class Table:
     skipped_features: int = 0
     """Rows of the file that were not parsed because no model wants them."""
     notes: tuple[Reason, ...] = ()
+    """Remarks that go on each sample's report, and so never name a sample."""
+    remarks: tuple[str, ...] = ()
+    """Remarks on the file, for the person who imports it."""
+    layout: Layout = Layout()
+
+
+class PlatformNeeded(InputError):
+    """The ids are array probes, and no annotation for them is known."""
+
+
+class PlatformGiven(InputError):
+    """The file is an array's annotation, and holds no measurements."""
+
+
+class SampleSheetGiven(InputError):
+    """The file describes samples, and holds no measurements."""
+
+
+class AmbiguousNumbers(InputError):
+    """Nothing in the table tells whether 1,046 is about one or about a thousand."""
+
+
+class LayoutNeeded(InputError):
+    """A plate's wells lack gene or sample names."""
+
+    def __init__(self, message: str, wells: Sequence[Well]) -> None:
+        super().__init__(message)
+        self.wells = tuple(wells)

@@ -63,7 +63,7 @@ def expression_profiles(table: Table, platform: Mapping[str, str] | None) -> Ite
 
 def id_kind(table: Table) -> IdKind:
     kind = recognise(table.features).kind
-    if table.stable_ids and (stable := recognise(table.stable_ids).kind) is not IdKind.UNKNOWN:
+    if table.gene_ids and (stable := recognise(table.gene_ids).kind) is not IdKind.UNKNOWN:
         return stable
     return kind
 
@@ -85,13 +85,13 @@ def _require_genes(table: Table, kind: IdKind) -> None:
 
 def _match(table: Table) -> genes.Matches:
     """A stable id decides; the symbol beside it helps only where the id is too new."""
-    if not table.stable_ids:
+    if not table.gene_ids:
         return genes.match(table.features)
-    matches = genes.match(table.stable_ids)
+    matches = genes.match(table.gene_ids)
     rows = [
         row
         for row in np.flatnonzero(matches.genes == genes.UNKNOWN).tolist()
-        if not table.stable_ids[row].upper().endswith("_PAR_Y")
+        if not table.gene_ids[row].upper().endswith("_PAR_Y")
     ]
     by_symbol = genes.match([table.features[row] for row in rows])
     matches.genes[rows], matches.standings[rows] = by_symbol.genes, by_symbol.standings + 2

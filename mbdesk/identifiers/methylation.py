@@ -37,9 +37,6 @@ def methylation_profiles(table: Table) -> Iterator[Profile]:
         are_m_values = table.unit is Unit.M_VALUE or _look_like_m_values(column)
         if are_m_values:
             column = 1 / (1 + np.exp2(-column.clip(-60, 60)))
-        if table.detection_p is not None:
-            failed = table.detection_p[:, position] > np.float32(HIGHEST_DETECTION_P)
-            column = np.where(failed, np.nan, column)
         yield Profile(
             sample,
             table.assay,

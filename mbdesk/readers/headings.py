@@ -1,0 +1,91 @@
+"""What the headings of instruments, pipelines and people mean."""
+
+import re
+import unicodedata
+from enum import Enum
+
+# Applied Biosystems prints the t of Ct as a Cyrillic letter, which older encodings turn into "?".
+_LOOKALIKES = str.maketrans({"т": "t", "с": "c", "δ": "delta", "∆": "delta"})
+
+
+def plain(heading: str) -> str:
+    """Lower case, letters and digits only."""
+    text = unicodedata.normalize("NFKC", heading).lower().translate(_LOOKALIKES)
+    return re.sub(r"[\W_]+", "", text.replace("c?", "ct"))
+
+
+SAMPLE = re.compile(
+    r"(samples?|patient|case|specimen|tumou?r|subject|accession|lab)(name|id|no|number|code)?s?"
+)
+FEATURE = re.compile(
+    r"(genes?|probes?|probeset|target|feature|transcript|transcriptcluster|ilmn|cpg|hgnc|hugo|"
+    r"ensembl|ensemblgene|entrez|entrezgene|tracking|detector|assay)(id|ids|name|symbol)?|"
+    r"id|idref|name|symbol|compositeelementref|hybridizationref"
+)
+SYMBOL = re.compile(r"(gene|hgnc|hugo|approved|official|officialgene)?symbols?(from\w+)?|genename")
+CODE_CLASS = re.compile(r"codeclass|classname|class")
+LENGTH = re.compile(r"(gene|exon|transcript|eff|effective)?length(bp)?")
+SUMMARY = re.compile(
+    r"(row|base)?(mean|average|avg|median|sum|total|sd|sem|stdev|stddev|variance|cv)s?"
+)
+# Numbers that describe a row, and are no sample.
+ROW_ANNOTATION = re.compile(
+    rf"{FEATURE.pattern}|{LENGTH.pattern}|{SUMMARY.pattern}|{SYMBOL.pattern}|"
+    r"index|unnamed\d+|row(no|number|id|names?)?|no|nr|n|rank|(entrez|ncbi|ensembl|ucsc)\w*|"
+    r"\w*(geneid|description|accession|annotation|biotype|genetype|locuslink)\w*|gi|"
+    r"chr|chrom|chromosome\d*|seqnames?|reference|strand|(cpg|gene|probe)?(start|beg|stop|end)|"
+    r"pos|position|(start|end)position|width|locus|mapinfo|coordinate\d*|genomiccoordinate|"
+    r"genomebuild|coverage|cov|gc|gccontent|probeid[ab]|address[ab]?(id)?|arrayaddressid|"
+    r"nsprobeid|(avg|min|max)count|samples(above|below)threshold|\w+flag|totalprobes|"
+    r"log2?(fc|foldchange)|foldchange|padj|adjpval|fdr|gweight|featurenum|controltype|col|"
+    r"snp\w*|probesnps\d*|dista\w+ce|minorallelefrequency|randomloci|methyl27loci|enhancer|"
+    r"phantom\d*|dmr|dhs|hmmisland|regulatoryfeature\w+|relationto\w+|allele[ab]probeseq|"
+    r"nextbase|colorchannel|infinium\w+|comments?|notes?|remarks?|keywords?"
+)
+# The same, where each row is a sample.
+SAMPLE_ANNOTATION = re.compile(
+    rf"{SAMPLE.pattern}|{SUMMARY.pattern}|id|index|unnamed\d+|no|nr|row|(sub)?(group|type)|class|"
+    r"label|age\w*|sex|gender|batch|plate|well|run|rep|replicate|date|rin|comments?|notes?"
+)
+
+
+class Measure(Enum):
+    """What a column holds, by the end of its heading. The better kinds of value come first."""
+
+    BETA = r"(?:avg_?)?betas?(?:_?values?)?"
+    METHYLATED = r"(?:signal_?)?methylated(?:_?(?:signal|intensity))?|meth|signal_?b"
+    M_VALUE = r"m_?values?"
+    TPM = r"tpm(?:_unstranded)?"
+    FPKM = r"[fr]pkm(?:_uq)?(?:_unstranded)?"
+    SIGNAL = r"(?:avg_?|[gr]processed)?signal|value"
+    COUNTS = r"(?:raw|read|est|expected)?_?counts?|numreads|unstranded"
+    CQ = r"(?:mean_?|avg_?|average_?)?c[tqpт](?:_?(?:mean|value))?"
+    DELTA_CQ = r"(?:d|delta|Δ|∆)_?c[tqpт](?:_?mean)?"
+    UNMETHYLATED = r"(?:signal_?)?unmethylated(?:_?(?:signal|intensity))?|unmeth|signal_?a"
+    DETECTION_P = (
+        r"(?:detection|det|poobah)_?p(?:_?val(?:ue)?s?)?(?:_\d+)?|p_?val(?:ue)?s?(?:_\d+)?|"
+        r"detection(?:_\d+)?"
+    )
+    OTHER = (
+        r"intensity|bead_?(?:stderr|stdev)(?:_[ab])?|(?:avg_?)?nbeads(?:_[ab])?|narrays|"
+        r"array_?stdev|m(?:in|ax)_?signal|signal_?(?:cy[35]|red|grn)|abs_?call|isopct|"
+        r"stranded_(?:first|second)|c[tq]_?(?:sd|se|std_?dev)"
+    )
+
+
+_GAP = r"[ ._:(-]"
+_MEASURES = "|".join(
+    f"(?P<{measure.name}>{measure.value.replace('_', '[ ._-]')})" for measure in Measure
+)
+_AFTER_SAMPLE = re.compile(rf"(?:(?P<sample>.*?){_GAP}{{1,3}})??(?:{_MEASURES})\)?", re.I)
+_BEFORE_SAMPLE = re.compile(rf"(?:{_MEASURES})[.:_-](?P<sample>.+)", re.I)
+
+
+def split_measure(heading: str) -> tuple[str, Measure | None]:
+    """ "S1.AVG_Beta" is sample S1's beta; "TPM" names no sample; "S1" names no measure."""
+    found = len(heading) < 300 and (
+        _AFTER_SAMPLE.fullmatch(heading) or _BEFORE_SAMPLE.fullmatch(heading)
+    )
+    if not found:
+        return heading, None
+    return found["sample"] or "", next(measure for measure in Measure if found[measure.name])

@@ -1,0 +1,96 @@
+"""A text file or a worksheet as lines of cells: all that the readers see of either."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.readers import limits
+
+MASK = "\x1f"
+"""Stands for the separator inside a cell, so that a plain split finds the cells."""
+COMMENT_MARKS = ("#", "!", "^", "*")
+HEAD_ROWS = 300
+HEAD_CHARACTERS = 2 * limits.MB
+
+
+class NoTable(InputError):
+    """Nothing like a table of measurements is here, though another sheet may hold one."""
+
+
+@dataclass(frozen=True)
+class Block:
+    first_row: int
+    lines: list[str]
+    done: float
+    """The share of the file that has been read."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file_name: str
+    name: str | None
+    """None for a text file."""
+    separator: str
+    read_blocks: Callable[[], Iterator[Block]]
+
+    def cells(self, line: str) -> list[str]:
+        cells = list(map(str.strip, line.split(self.separator)))
+        return [cell.replace(MASK, self.separator) for cell in cells] if MASK in line else cells
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines: any comments, and enough of the rest to tell the layout."""
+        lines: list[str] = []
+        rows = characters = 0
+        for block in self.read_blocks():
+            for line in block.lines:
+                lines.append(line)
+                if line.strip(self.separator) and not line.startswith(COMMENT_MARKS):
+                    rows, characters = rows + 1, characters + len(line)
+                if rows >= HEAD_ROWS or (characters > HEAD_CHARACTERS and rows > 3):
+                    return lines
+            limits.require(self.file_name, len(lines), limits.PREAMBLE_ROWS, "rows above a table")
+        return lines
+
+    def head_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Numbered, without blank rows and GEO's descriptions, and cut to their first cells."""
+        for number, line in enumerate(self.head):
+            if line.strip(self.separator) and not line.startswith(("!", "^")):
+                yield number, self.cells(self.separator.join(line.split(self.separator, 80)[:80]))
+
+    def blocks(self, start: int = 0, progress: Progress = SILENT) -> Iterator[Block]:
+        for block in self.read_blocks():
+            progress.update(block.done, "Reading")
+            limits.require(self.file_name, block.first_row + len(block.lines), limits.ROWS, "rows")
+            skip = max(start - block.first_row, 0)
+            if skip < len(block.lines):
+                yield Block(block.first_row + skip, block.lines[skip:], block.done)
+
+    def rows(self, start: int = 0, progress: Progress = SILENT) -> Iterator[tuple[int, list[str]]]:
+        """Numbered, without blank rows."""
+        for block in self.blocks(start, progress):
+            for number, line in enumerate(block.lines, block.first_row):
+                if line and any(cells := self.cells(line)):
+                    yield number, cells
+
+    def place(self, row: int | None = None) -> str:
+        sheet = f", sheet “{self.name}”" if self.name else ""
+        line = "" if row is None else f", {'row' if self.name else 'line'} {row + 1:,}"
+        return f"{self.file_name}{sheet}{line}"
+
+    def beginning(self, blocks: int) -> "Sheet":
+        return Sheet(
+            self.file_name, self.name, self.separator, lambda: islice(self.read_blocks(), blocks)
+        )
+
+
+def cell_at(cells: list[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def quoted(text: str) -> str:
+    """For a message, however long the cell."""
+    return f"“{text if len(text) <= 40 else text[:40] + '…'}”"

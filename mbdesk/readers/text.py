@@ -1,0 +1,122 @@
+"""Delimited text in any encoding, with any separator, quoting and line ending."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from mbdesk.domain.errors import InputError
+from mbdesk.readers import limits
+from mbdesk.readers.files import open_file
+from mbdesk.readers.sheet import COMMENT_MARKS, MASK, Block, Sheet
+from mbdesk.readers.unusable import looks_binary, not_a_table
+
+BLOCK_CHARACTERS = limits.MB
+LONGEST_QUOTED_ROWS = 50
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_SEPARATORS = "\t;,| "
+_NOT_ASCII = bytes(range(128, 256))
+_QUOTED = re.compile(r'"[^"]*"')
+
+
+def text_sheet(path: Path, start: bytes) -> Sheet:
+    # The sample may end in the middle of a character.
+    found = from_bytes(start.rstrip(_NOT_ASCII), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None or looks_binary(str(found)):
+        raise not_a_table(path.name)
+    if re.match(r"\s*<(\?xml|\w+ \w+=)", str(found)):
+        raise not_a_table(path.name, "an XML document that is not RDML")
+    encoding = found.encoding
+    head = Sheet(path.name, None, " ", lambda: _raw_blocks(path, encoding)).head
+    separator = _separator_of(head)
+    return Sheet(
+        path.name, None, separator, lambda: _unquoted(_raw_blocks(path, encoding), separator, path)
+    )
+
+
+def _separator_of(head: list[str]) -> str:
+    """The one that splits neighbouring lines alike. csv.Sniffer is misled by preambles."""
+    lines = [line for line in head if line.strip() and not line.startswith(COMMENT_MARKS)] or head
+    lines = [_QUOTED.sub("q", line) if '"' in line else line for line in lines[-300:]]
+    scores = {}
+    for separator in _SEPARATORS:
+        counts = [line.count(separator) for line in lines]
+        if separator == " ":
+            counts = [len(line.split(None, 500)) - 1 for line in lines]
+        alike = sum(above == below > 0 for above, below in pairwise(counts))
+        scores[separator] = alike + sum(count > 0 for count in counts)
+    return next(mark for mark, score in scores.items() if score >= 0.7 * max(scores.values()))
+
+
+def _raw_blocks(path: Path, encoding: str) -> Iterator[Block]:
+    with open_file(path) as opened:
+        stream = io.TextIOWrapper(opened.stream, encoding, errors="replace")
+        row, unpacked, rest = 0, 0, ""
+        while text := stream.read(BLOCK_CHARACTERS):
+            lines = (text if unpacked else text.lstrip("\ufeff")).split("\n")
+            unpacked += len(text)
+            limits.require_unpacked(path.name, opened.stored.tell(), unpacked)
+            lines[0] = rest + lines[0]
+            rest = lines.pop()
+            limits.require(path.name, len(rest), limits.LINE_CHARACTERS, "characters in a line")
+            if lines:
+                yield Block(row, lines, opened.stored.tell() / opened.size)
+            row += len(lines)
+        if rest := rest.rstrip("\x1a"):
+            yield Block(row, [rest], 1.0)
+
+
+def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[Block]:
+    """Rows keep their numbers: a row that spans lines is followed by empty ones."""
+    pending: list[str] = []
+    row = 0
+    for block in blocks:
+        lines: list[str] = []
+        for line in block.lines:
+            if not pending and '"' not in line:
+                lines.append(line)
+                continue
+            pending.append(line)
+            if (plain := _without_quotes(pending, separator)) is not None:
+                lines += [plain] + [""] * (len(pending) - 1)
+                pending = []
+            elif len(pending) > LONGEST_QUOTED_ROWS:
+                raise _unclosed(path, row + len(lines))
+        if separator == " ":
+            lines = [" ".join(filter(None, line.split(" "))) for line in lines]
+        yield Block(row, lines, block.done)
+        row += len(lines)
+    if pending:
+        raise _unclosed(path, row)
+
+
+def _without_quotes(lines: list[str], separator: str) -> str | None:
+    """None while a quoted cell is still open."""
+    line = " ".join(lines)
+    parts = line.split('"')
+    if len(parts) % 2 and '""' not in line and separator not in "".join(parts[1::2]):
+        return "".join(parts)
+    if line.startswith(COMMENT_MARKS) and not len(parts) % 2:
+        return line
+    reader = csv.reader([line, ""], delimiter=separator, skipinitialspace=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    if reader.line_num > 1:
+        return None
+    # An empty cell between spaces must outlast the collapsing of runs of them.
+    empty = "\t" if separator == " " else ""
+    return separator.join(cell.replace(separator, MASK) or empty for cell in cells)
+
+
+def _unclosed(path: Path, row: int) -> InputError:
+    return InputError(
+        f"{path.name}, line {row + 1:,}: a quotation mark is never closed. "
+        "The file may be truncated: export it again, or remove the mark."
+    )
