@@ -1,12 +1,16 @@
 """mbdesk packs: list, import, export and choose model packs."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from mbdesk.classifiers.packs import load_card
 from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.panels import print_panels
 from mbdesk.domain.terms import Assay, Evidence
 from mbdesk.domain.text import TextTable
+from mbdesk.figures.pack import pack_panels
 from mbdesk.training.recipes import BUNDLED_BUILDS
 from mbdesk.workflows import bundling, packs
 
@@ -26,6 +30,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     command = add("show", _show, "a pack's method, cohorts and measured accuracy")
     command.add_argument("pack", help=PACK_HELP)
     command.add_argument("--json", action="store_true")
+    command = add("import", _import, "add a pack to this computer, without making it active")
+    command.add_argument("file", type=Path, help="a pack's zip file or folder, or a list of pairs")
+    command.set_defaults(id=None)
+    command = add("import-pairs", _import, "make a research pack from a list of gene pairs")
+    command.add_argument("file", type=Path, help="a table: group, gene_high, gene_low")
+    command.add_argument("--id", required=True, help="the new pack's name")
     command = add("export", _export, "save a pack to share it")
     command.add_argument("pack", help=PACK_HELP)
     command.add_argument("out", type=Path, help="a new zip file or folder")
@@ -33,6 +43,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     command.add_argument("name", help="a name from 'mbdesk packs list'")
     command = add("revert", _revert, "go back to the pack that was active before")
     command.add_argument("assay", type=str.lower, choices=[assay.value for assay in Assay])
+    command = add("reclassify", _reclassify, "list the stored cases that a pack would change")
+    command.add_argument("pack", help=PACK_HELP)
+    command.add_argument("--apply", action="store_true", help="give unsigned cases the new results")
     command = add("rebuild", _rebuild, "fit the bundled packs again (for developers)")
     command.add_argument("--data", type=Path, required=True, help="the folder of public cohorts")
     command.add_argument("--only", choices=BUNDLED_BUILDS)
@@ -45,11 +58,44 @@ def run(options: Namespace) -> int:
 
 
 def _list(options: Namespace) -> None:
-    print_table(TextTable(("Name",), tuple((entry.name,) for entry in packs.list_packs())))
+    entries = packs.list_packs()
+    if options.json:
+        print_json({"packs": [_entry_json(entry) for entry in entries]})
+    else:
+        columns = ("Name", "Assay", "Version", "Evidence", "In use", "Title")
+        print_table(TextTable(columns, tuple(map(_entry_row, entries))))
+
+
+def _entry_row(entry: packs.PackEntry) -> tuple[str, ...]:
+    card, in_use = entry.card, "active" if entry.is_active else ""
+    if card is None:
+        return entry.name, "", "", "", in_use, entry.problem
+    return entry.name, card.assay, card.version, card.evidence["group"], in_use, card.title
+
+
+def _entry_json(entry: packs.PackEntry) -> dict[str, object]:
+    fields = ("id", "version", "title", "method", "assay", "evidence", "checksum")
+    about = (
+        {f: getattr(entry.card, f) for f in fields} if entry.card else {"problem": entry.problem}
+    )
+    return {"name": entry.name, "bundled": entry.is_bundled, "active": entry.is_active, **about}
 
 
 def _show(options: Namespace) -> None:
-    print_json(packs.find_pack(options.pack).card)
+    card = packs.find_pack(options.pack).card
+    if options.json:
+        print_json(card)
+    else:
+        print(card.title)
+        print_panels(pack_panels(card))
+
+
+def _import(options: Namespace) -> None:
+    from mbdesk.workflows.pack_import import import_pack, import_pairs
+
+    name = import_pairs(options.file, options.id) if options.id else import_pack(options.file)
+    print(name)
+    tell(f"Imported. To use it for every new sample: mbdesk packs activate {shlex.quote(name)}")
 
 
 def _export(options: Namespace) -> None:
@@ -58,14 +104,28 @@ def _export(options: Namespace) -> None:
 
 
 def _activate(options: Namespace) -> None:
-    card = packs.activate(options.name)
-    tell(f"{packs.active_name(card.assay)} is now the active {card.assay} pack.")
+    name = packs.activate(options.name)
+    card = load_card(packs.installed_path(name))
+    tell(f"{name} is now the active {card.assay} pack.")
     if card.evidence["group"] is Evidence.RESEARCH:
         tell("It is a research pack: its reports cannot be signed until it has been verified.")
 
 
 def _revert(options: Namespace) -> None:
     tell(f"{packs.revert(Assay(options.assay))} is the active {options.assay} pack again.")
+
+
+def _reclassify(options: Namespace) -> None:
+    from mbdesk.workflows.cases import reclassify
+
+    with progress_bar() as progress:
+        preview = reclassify.preview(packs.find_pack(options.pack), progress)
+    if preview.changes:
+        print_table(preview.table)
+    tell(preview.summary)
+    if options.apply:
+        with progress_bar() as progress:
+            tell(f"Unsigned samples updated: {reclassify.apply(preview, progress)}.")
 
 
 def _rebuild(options: Namespace) -> None:

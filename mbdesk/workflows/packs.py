@@ -29,10 +29,16 @@ class PackEntry:
     """The pack's id, numbered where this computer has several packs with that id."""
     path: Path
     is_bundled: bool
-    is_active: bool
     card: ModelCard | None
-    problem: str = ""
+    problem: str
     """Why there is no card."""
+    active_for: Assay | None
+    previous: str | None
+    """Of an active pack: the one that `revert` would bring back."""
+
+    @property
+    def is_active(self) -> bool:
+        return self.active_for is not None
 
 
 def bundled_pack(assay: Assay) -> Pack:
@@ -47,7 +53,7 @@ def active_pack(assay: Assay) -> Pack:
     """A chosen pack that has been damaged is an error: no other is used in its place."""
     name = active_name(assay)
     try:
-        return load_pack(_path_of(name))
+        return load_pack(installed_path(name))
     except PackError as error:
         if name == BUNDLED[assay]:
             raise
@@ -61,11 +67,6 @@ def active_name(assay: Assay) -> str:
     return _history(assay)[-1]
 
 
-def previous_name(assay: Assay) -> str | None:
-    history = _history(assay)
-    return history[-2] if len(history) > 1 else None
-
-
 def find_pack(id_or_path: str | Path) -> Pack:
     return load_pack(locate_pack(id_or_path))
 
@@ -77,7 +78,7 @@ def locate_pack(id_or_path: str | Path) -> Path:
         return path.parent if path.name == CARD_FILE else path
     if (path / CARD_FILE).exists():
         return path
-    return _path_of(_known_name(str(id_or_path)))
+    return installed_path(_known_name(str(id_or_path)))
 
 
 def is_bundled(path: Path) -> bool:
@@ -85,30 +86,39 @@ def is_bundled(path: Path) -> bool:
 
 
 def list_packs() -> list[PackEntry]:
-    active = {active_name(assay) for assay in Assay}
+    active = {active_name(assay): assay for assay in Assay}
     entries = []
-    for name in _names():
-        path = _path_of(name)
+    for name in dict.fromkeys([*_names(), *active]):
+        path = installed_path(name)
         try:
             card, problem = load_pack(path).card, ""
         except PackError as error:
             card, problem = None, str(error)
-        entries.append(PackEntry(name, path, is_bundled(path), name in active, card, problem))
+        assay = active.get(name)
+        earlier = _history(assay)[:-1] if assay else []
+        previous = earlier[-1] if earlier else None
+        entries.append(PackEntry(name, path, is_bundled(path), card, problem, assay, previous))
     return entries
+
+
+def own_id(text: str) -> str:
+    """A report names its pack by id, so a pack made here never takes a bundled one's."""
+    name = file_stem(text)
+    return f"local-{name}" if name.casefold() in BUNDLED.values() else name
 
 
 def install_pack(pack: Pack) -> str:
     """Adds the pack beside the others, not as the active one, and gives its name here."""
     caller_for(pack)
     for entry in list_packs():
-        if entry.card and entry.card.checksum == pack.card.checksum:
+        if entry.card == pack.card:
             return entry.name
     # A deleted pack's name is not given again while it is among the choices.
     taken = {name.casefold() for name in chain(_names(), *_choices().values())}
     stem = file_stem(pack.card.id)
     numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
     name = next(name for name in numbered if name.casefold() not in taken)
-    save_pack(pack, _path_of(name))
+    save_pack(pack, installed_path(name))
     return name
 
 
@@ -125,14 +135,15 @@ def require_free(path: Path) -> None:
         raise StorageError(f"{path} already exists. Choose another name for the pack.")
 
 
-def activate(name: str) -> ModelCard:
+def activate(name: str) -> str:
+    """Gives the name as this computer spells it."""
     name = _known_name(name)
-    pack = load_pack(_path_of(name))
+    pack = load_pack(installed_path(name))
     caller_for(pack)
     history = _history(pack.card.assay)
     if history[-1] != name:
         _save_history(pack.card.assay, [*history, name])
-    return pack.card
+    return name
 
 
 def revert(assay: Assay) -> str:
@@ -171,7 +182,7 @@ def _known_name(text: str) -> str:
     )
 
 
-def _path_of(name: str) -> Path:
+def installed_path(name: str) -> Path:
     if name in BUNDLED.values():
         return bundled("models") / name
     return home() / "packs" / f"{name}.zip"

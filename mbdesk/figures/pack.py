@@ -1,0 +1,92 @@
+"""A model pack's card as a person reads it."""
+
+from collections.abc import Sequence
+
+from mbdesk.domain.card import CohortCredit, ModelCard
+from mbdesk.domain.shares import share
+from mbdesk.domain.text import TextTable
+from mbdesk.figures.accuracy_charts import confusion_chart
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.evidence_charts import map_chart
+from mbdesk.figures.palette import style_of
+from mbdesk.figures.wording import ASSAY_NAMES, evidence_words
+
+METHOD_NAMES = {
+    "rambat": "Gene pairs (RaMBat)",
+    "metagene-svm": "Metagenes and a support vector machine",
+    "svd-pmr": "SHH subtypes (TL-SVDPMR)",
+    "six-gene": "Six-gene panel",
+    "sarc": "Gene panel search (SARC)",
+}
+
+
+def pack_panels(card: ModelCard) -> list[Panel]:
+    validation = card.validation
+    panels = [_accuracy(card)]
+    if validation.n and validation.confusion:
+        text = "Each held-out sample under its most probable class."
+        panels.append(Panel("Confusion matrix", text, confusion_chart(validation.confusion)))
+    if card.reference_map:
+        text = "The reference tumours among which each new sample is placed."
+        panels.append(Panel("Reference map", text, map_chart(card.reference_map, None)))
+    panels.append(_about(card))
+    if card.cohorts:
+        panels.append(cohorts_panel(card.cohorts))
+    return panels + _sections(card)
+
+
+def training_panels(card: ModelCard) -> list[Panel]:
+    """What training found, without what the user has just chosen."""
+    return [cohorts_panel(card.cohorts), _accuracy(card), *_sections(card)]
+
+
+def counts_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{style_of(label).name} {count}" for label, count in counts.items())
+
+
+def _sections(card: ModelCard) -> list[Panel]:
+    return [Panel(s.title, s.text, table=s.table, wide=True) for s in card.validation.sections]
+
+
+def cohorts_panel(cohorts: Sequence[CohortCredit]) -> Panel:
+    rows = [(each.name, counts_words(each.counts), each.credit) for each in cohorts]
+    shown = 3 if any(each.credit for each in cohorts) else 2
+    table = TextTable(("Cohort", "Samples", "Credit")[:shown], tuple(row[:shown] for row in rows))
+    return Panel("Training cohorts", table=table, wide=True)
+
+
+def _accuracy(card: ModelCard) -> Panel:
+    counts = card.validation
+    row = (
+        share(counts.correct, counts.n),
+        share(counts.answered, counts.n),
+        share(counts.wrong, counts.answered),
+    )
+    columns = ("Most probable is right", "Called or partial", "Wrong among those")
+    table = TextTable(columns, (row,)) if counts.n else None
+    return Panel("Measured accuracy", counts.method, table=table, wide=True)
+
+
+def _about(card: ModelCard) -> Panel:
+    rows = (
+        ("Assay", ASSAY_NAMES[card.assay]),
+        ("Method", METHOD_NAMES.get(card.method, card.method)),
+        ("Paper", card.paper),
+        *(
+            (_output_name(output), evidence_words(evidence))
+            for output, evidence in card.evidence.items()
+        ),
+        ("A call needs", f"a probability of {card.thresholds['call']:.0%}"),
+        ("Other tumours tested", ", ".join(card.tumours_tested)),
+        ("Material tested", ", ".join(card.materials_tested)),
+        *(("Limit", limit) for limit in card.limits),
+        ("Pack", f"{card.id}, version {card.version}, seed {card.seed}"),
+        ("SHA-256", card.checksum),
+    )
+    table = TextTable(("Item", "Value"), tuple(row for row in rows if row[1]))
+    return Panel("Method and evidence", table=table, wide=True)
+
+
+def _output_name(output: str) -> str:
+    words = [word.upper() if word in ("shh", "who") else word for word in output.split("_")]
+    return "Evidence: " + " ".join(words)

@@ -1,0 +1,160 @@
+"""A verification as the window, the terminal and the PDF show it."""
+
+from collections.abc import Sequence
+
+from mbdesk import __version__
+from mbdesk.domain.shares import share
+from mbdesk.domain.text import TextTable
+from mbdesk.domain.verification import METRIC_NAMES, Checked, LeftOut, Verification
+from mbdesk.figures.accuracy_charts import calibration_chart, confusion_chart, roc_chart
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.palette import style_of
+from mbdesk.figures.wording import ASSAY_NAMES, evidence_words, percent
+
+NOT_COMPUTED = "None"
+
+
+def verification_panels(verification: Verification, plain: bool = False) -> list[Panel]:
+    """`plain` gives the confusion matrix as a table, for the terminal."""
+    confusion = _confusion(verification)
+    return [
+        _summary(verification),
+        Panel(
+            "Confusion matrix",
+            "Every labelled medulloblastoma under its most probable group, no-calls included.",
+            None if plain else confusion_chart(confusion),
+            _confusion_table(confusion) if plain else None,
+        ),
+        _metrics(verification),
+        *_curves(verification),
+        Panel(
+            "Disagreements",
+            "Samples whose most probable group is not their label, and other tumours that were "
+            "given a group."
+            if verification.disagreements
+            else "None.",
+            table=_samples_table(verification.disagreements),
+            wide=True,
+        ),
+        *left_out_panels(verification.left_out),
+        _provenance(verification),
+    ]
+
+
+def every_sample_panel(verification: Verification) -> Panel:
+    return Panel("Every sample", table=_samples_table(verification.samples), wide=True)
+
+
+def left_out_panels(left_out: Sequence[LeftOut]) -> list[Panel]:
+    rows = tuple((each.sample, each.cohort, each.reason) for each in left_out)
+    table = TextTable(("Sample", "Cohort", "Why"), rows)
+    return [Panel(f"Samples left out: {len(rows)}", table=table, wide=True)] if rows else []
+
+
+def _summary(verification: Verification) -> Panel:
+    counts = verification.counts
+    rows = [
+        ("Most probable group is right", share(counts.correct, counts.n)),
+        ("Called or partial", share(counts.answered, counts.n)),
+        ("Wrong among those", share(counts.wrong, counts.answered)),
+        ("No call", share(counts.n - counts.answered, counts.n)),
+    ]
+    if others := [each for each in verification.samples if each.label is None]:
+        given = sum(each.result.group is not None for each in others)
+        rows.append(("Other tumours and tissues given a group", share(given, len(others))))
+    rows += [
+        (f"{each.title} is right", share(each.correct, each.n)) for each in verification.subtypes
+    ]
+    sentences = [f"Labelled medulloblastomas: {counts.n}. Patients: {verification.patients}."]
+    if verification.left_out:
+        sentences.append(f"Left out, and listed below: {len(verification.left_out)}.")
+    if seen := sum(each.fitted_on for each in verification.samples):
+        sentences.append(
+            f"The pack was fitted on {seen} of these samples, or on others of the same name or "
+            "patient, so these figures overstate its accuracy."
+        )
+    sentences.append(verification.standing.message)
+    table = TextTable(("Measure", "Count, share (95% interval)"), tuple(rows))
+    return Panel("Outcome", " ".join(sentences), table=table, wide=True)
+
+
+def _confusion(verification: Verification) -> dict[str, dict[str, int]]:
+    confusion = {label: dict(calls) for label, calls in verification.counts.confusion.items()}
+    for each in verification.samples:
+        if each.label and each.result.best is None:
+            row = confusion[each.label]
+            row[NOT_COMPUTED] = row.get(NOT_COMPUTED, 0) + 1
+    return confusion
+
+
+def _confusion_table(confusion: dict[str, dict[str, int]]) -> TextTable:
+    calls = list(dict.fromkeys(call for row in confusion.values() for call in row))
+    rows = (
+        (style_of(label).name, *(str(row.get(call, 0)) for call in calls))
+        for label, row in confusion.items()
+    )
+    return TextTable(("Label", *(style_of(call).name for call in calls)), tuple(rows))
+
+
+def _metrics(verification: Verification) -> Panel:
+    rows = tuple(
+        (name, f"{found.value:.3f}", f"{found.low:.3f} to {found.high:.3f}")
+        for key, name in METRIC_NAMES.items()
+        if (found := verification.metrics.get(key))
+    )
+    return Panel(
+        "Metrics",
+        "Of the most probable group. A metric of one group is averaged over the labelled groups.",
+        table=TextTable(("Metric", "Value", "95% interval"), rows),
+    )
+
+
+def _curves(verification: Verification) -> list[Panel]:
+    panels = []
+    if verification.roc:
+        text = "Each group against the other three, with the area under its curve."
+        panels.append(Panel("ROC curves", text, roc_chart(verification.roc)))
+    if verification.calibration:
+        text = "Honest probabilities lie on the diagonal. Each bar is a 95% interval."
+        panels.append(Panel("Calibration", text, calibration_chart(verification.calibration)))
+    return panels
+
+
+def _samples_table(samples: Sequence[Checked]) -> TextTable | None:
+    columns = ("Sample", "Label", "Result", "Most probable", "Remark")
+    return TextTable(columns, tuple(map(_sample_row, samples))) if samples else None
+
+
+def _sample_row(checked: Checked) -> tuple[str, ...]:
+    result = checked.result
+    best = ""
+    if result.best and result.probabilities:
+        best = f"{style_of(result.best).name}, {percent(result.probabilities[result.best])}"
+    remarks = [reason.message for reason in result.reasons[:1]]
+    remarks += ["The pack was fitted on it."] * checked.fitted_on
+    return result.sample, checked.label_text, style_of(result.group).name, best, " ".join(remarks)
+
+
+def _provenance(verification: Verification) -> Panel:
+    card = verification.card
+    sources = dict.fromkeys(each.result.source for each in verification.samples)
+    calibrations = {each.result.site_calibration for each in verification.samples} - {""}
+    rows = (
+        ("Model pack", f"{card.title} ({card.id}), version {card.version}"),
+        ("Assay", ASSAY_NAMES[card.assay]),
+        ("Evidence", evidence_words(card.evidence["group"])),
+        ("A call needs", f"a probability of {card.thresholds['call']:.0%}"),
+        ("Pack SHA-256", card.checksum),
+        *(("Site calibration", each) for each in sorted(calibrations)),
+        ("Software", f"mbdesk {__version__}"),
+        ("Run", f"{verification.made:%Y-%m-%d %H:%M %z}"),
+        *(("Data", f"{source.name}, SHA-256 {source.sha256[:16]}…") for source in sources),
+    )
+    return Panel(
+        "What was verified",
+        "Shares have Wilson intervals, and the other metrics a Bayesian bootstrap; both treat "
+        "the samples as independent. mbdesk is not a certified diagnostic device: the laboratory "
+        "sets its own criteria for accepting a test.",
+        table=TextTable(("Item", "Value"), rows),
+        wide=True,
+    )

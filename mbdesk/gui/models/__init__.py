@@ -1,0 +1,1 @@
+"""The Models page: the packs, and verifying and training them."""

@@ -1,0 +1,81 @@
+"""The training method and its settings."""
+
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from mbdesk.domain.terms import Assay
+from mbdesk.figures.pack import METHOD_NAMES
+from mbdesk.gui.widgets.controls import STRETCH, Card, column
+from mbdesk.gui.widgets.files import FileField
+from mbdesk.gui.widgets.text import Label
+from mbdesk.workflows.train import LARGEST_SEED, METHODS, Request
+
+LARGEST_PANEL = 48
+LONGEST_NAME = 40
+
+
+class MethodForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.methods = {name: QRadioButton(METHOD_NAMES[name]) for name in METHODS}
+        choices, group = QGridLayout(), QButtonGroup(self)
+        choices.setColumnStretch(1, 1)
+        choices.setSpacing(12)
+        for line, (name, choice) in enumerate(self.methods.items()):
+            group.addButton(choice)
+            choices.addWidget(choice, line, 0)
+            choices.addWidget(Label(METHODS[name].purpose, "muted"), line, 1)
+        self.name = QLineEdit(maxLength=LONGEST_NAME)
+        self.seed = QSpinBox(maximum=LARGEST_SEED)
+        self.seed.setToolTip("The same seed and data always give the same pack.")
+        self.genes = FileField("Optional: a list of genes, one on each line")
+        self.panel_size = QSpinBox(maximum=LARGEST_PANEL, specialValueText="Automatic")
+        self.excluded = FileField("Optional: a list of probes, such as those near a SNP")
+        self.paper = QCheckBox("Follow the paper where mbdesk’s default departs from it")
+        self.compare = QCheckBox("Compare with the paper’s baseline learners (takes minutes)")
+        self._settings = QFormLayout()
+        self._settings.addRow("Name of the pack", self.name)
+        self._settings.addRow("Random seed", self.seed)
+        self._settings.addRow("Start from", self.genes)
+        self._settings.addRow("Genes in the panel", self.panel_size)
+        self._settings.addRow("Leave out", self.excluded)
+        self._settings.addRow(self.paper)
+        self._settings.addRow(self.compare)
+        for number in (self.seed, self.panel_size):
+            number.setFixedWidth(140)
+        self.setLayout(column(Card(choices), Card(self._settings), STRETCH))
+        group.buttonToggled.connect(self._follow_method)
+        self.methods["rambat"].setChecked(True)
+
+    def request(self) -> Request:
+        """A setting that is hidden for this method is left out."""
+        applies = self._settings.isRowVisible
+        return Request(
+            method=self._method(),
+            pack_id=self.name.text().strip() or self.name.placeholderText(),
+            seed=self.seed.value(),
+            paper_recipe=self.paper.isChecked(),
+            compare=applies(self.compare) and self.compare.isChecked(),
+            genes=self.genes.path() if applies(self.genes) else None,
+            panel_size=(self.panel_size.value() or None) if applies(self.panel_size) else None,
+            excluded_probes=self.excluded.path() if applies(self.excluded) else None,
+        )
+
+    def _method(self) -> str:
+        return next(name for name, choice in self.methods.items() if choice.isChecked())
+
+    def _follow_method(self) -> None:
+        name = self._method()
+        self.name.setPlaceholderText(f"local-{name}")
+        self._settings.setRowVisible(self.genes, name == "sarc")
+        self._settings.setRowVisible(self.panel_size, name == "sarc")
+        self._settings.setRowVisible(self.excluded, Assay.METHYLATION in METHODS[name].assays)
+        self._settings.setRowVisible(self.compare, METHODS[name].compares)

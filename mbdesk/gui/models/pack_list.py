@@ -1,0 +1,58 @@
+"""The packs on this computer, under their assays."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from mbdesk.figures.wording import ASSAY_NAMES
+from mbdesk.gui.widgets.text import tooltip
+from mbdesk.workflows.packs import PackEntry
+
+DAMAGED = "Cannot be used"
+
+
+class PackList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__(rootIsDecorated=False, itemsExpandable=False, indentation=12)
+        self.setAccessibleName("Model packs")
+        self.setHeaderLabels(["Pack", "Evidence", "In use"])
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._entries: dict[str, PackEntry] = {}
+        self._items: dict[str, QTreeWidgetItem] = {}
+
+    def entry(self) -> PackEntry | None:
+        item = self.currentItem()
+        return self._entries.get(item.text(0)) if item and item.parent() else None
+
+    def set_entries(self, entries: Sequence[PackEntry], choose: str) -> None:
+        self.clear()
+        self._entries = {entry.name: entry for entry in entries}
+        self._items = {}
+        headings: dict[str, QTreeWidgetItem] = {}
+        for entry in entries:
+            heading = ASSAY_NAMES[entry.card.assay] if entry.card else DAMAGED
+            if heading not in headings:
+                headings[heading] = self._heading(heading)
+            evidence = entry.card.evidence["group"].capitalize() if entry.card else ""
+            item = QTreeWidgetItem(
+                headings[heading], [entry.name, evidence, "Active" * entry.is_active]
+            )
+            item.setToolTip(0, tooltip(entry.card.title if entry.card else entry.problem))
+            self._items[entry.name] = item
+        self.expandAll()
+        self.choose(choose if choose in self._items else entries[0].name)
+
+    def choose(self, name: str) -> None:
+        self.setCurrentItem(self._items[name])
+
+    def _heading(self, text: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self, [text])
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setFirstColumnSpanned(True)
+        font = item.font(0)
+        font.setBold(True)
+        item.setFont(0, font)
+        return item

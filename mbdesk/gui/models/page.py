@@ -1,0 +1,202 @@
+"""The Models page: every pack, what is known of it, and what can be done with it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from mbdesk.domain.card import ModelCard
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.terms import Evidence
+from mbdesk.figures.pack import pack_panels
+from mbdesk.figures.wording import ASSAY_NAMES, evidence_words
+from mbdesk.gui.charts.panels import PanelGrid
+from mbdesk.gui.jobs import Job
+from mbdesk.gui.models.pack_list import PackList
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, open_dialog, row, scrolling
+from mbdesk.gui.widgets.files import choose_file, choose_save_path
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.gui.widgets.text import Label, counted
+from mbdesk.workflows import packs
+from mbdesk.workflows.packs import PackEntry
+
+if TYPE_CHECKING:
+    from mbdesk.workflows.cases.reclassify import Preview
+
+PACK_KINDS = "Model packs and lists of gene pairs (*.zip pack.json *.tsv *.csv *.txt *.xlsx)"
+
+
+class ModelsPage(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._listing = Job(self)
+        self.list = PackList()
+        self.train_button = button("Train a new pack…", self._train)
+        self.import_button = button("Import…", self._import)
+        self.title = Label(role="title")
+        self.standing = Label()
+        self.verify_button = button("Verify on my samples…", self._verify, primary=True)
+        self.activate_button = button("Make active", self._activate)
+        self.revert_button = button("Go back", self._revert)
+        self.reclassify_button = button("Reclassify stored cases…", self._reclassify)
+        self.export_button = button("Export…", self._export)
+        self.panels = PanelGrid()
+        self._lay_out()
+        self.list.currentItemChanged.connect(self._show_entry)
+        self._show_entry()
+        self.reload()
+
+    def _lay_out(self) -> None:
+        left, right = QWidget(), QWidget()
+        left.setLayout(column(self.list, row(self.train_button, self.import_button), margin=MARGIN))
+        actions = row(
+            self.verify_button,
+            self.activate_button,
+            self.revert_button,
+            self.reclassify_button,
+            self.export_button,
+            STRETCH,
+        )
+        self._scroll = scrolling(self.panels)
+        right.setLayout(column(self.title, self.standing, actions, self._scroll, margin=MARGIN))
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(left)
+        splitter.addWidget(right)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([350, 950])
+        self.setLayout(column(splitter))
+
+    def reload(self, choose: str = "") -> None:
+        entry = self.list.entry()
+        name = choose or (entry.name if entry else "")
+        self._listing.start(
+            lambda _: packs.list_packs(), lambda entries: self.list.set_entries(entries, name)
+        )
+
+    def _show_entry(self) -> None:
+        entry = self.list.entry()
+        card = entry.card if entry else None
+        self.title.setText(card.title if card else entry.name if entry else "Model packs")
+        self.standing.setText(_standing(entry) if entry else "Choose a pack on the left.")
+        is_research = card is not None and card.evidence["group"] is Evidence.RESEARCH
+        self.standing.set_role(
+            "error" if entry and not card else "warning" if is_research else "muted"
+        )
+        for control in (self.verify_button, self.reclassify_button, self.export_button):
+            control.setEnabled(card is not None)
+        self.activate_button.setVisible(bool(entry and card and not entry.is_active))
+        self.revert_button.setVisible(bool(entry and entry.previous))
+        self.panels.set_panels(pack_panels(card) if card else [])
+        self._scroll.verticalScrollBar().setValue(0)
+
+    def _chosen(self) -> tuple[PackEntry, ModelCard]:
+        entry = self.list.entry()
+        assert entry and entry.card, "the buttons are disabled otherwise"
+        return entry, entry.card
+
+    def _change(self, title: str, work: Callable[[Progress], str], told: str) -> None:
+        """`work` gives the name of the pack to show, which also fills the {} of `told`."""
+
+        def show(name: str) -> None:
+            self.reload(name)
+            self._shell.tell(told.format(name))
+
+        self._shell.run(title, work, show)
+
+    def _activate(self) -> None:
+        entry, card = self._chosen()
+        question = (
+            f"Use “{entry.name}” for every new sample of this assay ({ASSAY_NAMES[card.assay]})? "
+            "Stored cases keep their results."
+        )
+        if card.evidence["group"] is Evidence.RESEARCH:
+            question += (
+                "\n\nIt is a research pack. Its reports cannot be signed until it is verified."
+            )
+        if confirm(self, question, "Make active"):
+            self._change("Activating", lambda _: packs.activate(entry.name), "{} is now active.")
+
+    def _revert(self) -> None:
+        entry = self.list.entry()
+        if entry and entry.active_for:
+            assay = entry.active_for
+            if confirm(self, f"Make “{entry.previous}” the active pack again?", "Go back"):
+                self._change("Going back", lambda _: packs.revert(assay), "{} is active again.")
+
+    def _import(self) -> None:
+        def work(_: Progress) -> str:
+            from mbdesk.workflows.pack_import import import_pack
+
+            assert path
+            return import_pack(path)
+
+        if path := choose_file(self, "Import a model pack", PACK_KINDS):
+            self._change("Importing the pack", work, "Imported {}. The active packs are unchanged.")
+
+    def _export(self) -> None:
+        entry, _ = self._chosen()
+        if path := choose_save_path(self, "Export the pack", f"{entry.name}.zip", "Zip (*.zip)"):
+            # The dialog has asked about replacing only the name that was typed.
+            zipped = path if path.suffix.lower() == ".zip" else path.with_name(f"{path.name}.zip")
+            self._shell.run(
+                "Exporting the pack",
+                lambda _: packs.export_pack(entry.path, zipped, replace=zipped == path),
+                lambda _: self._shell.tell(f"Saved {zipped}"),
+            )
+
+    def _verify(self) -> None:
+        from mbdesk.gui.models.verify import VerifyDialog
+
+        dialog = VerifyDialog(self, *self._chosen())
+        dialog.finished.connect(lambda: self.reload())
+        open_dialog(dialog)
+
+    def _train(self) -> None:
+        from mbdesk.gui.models.wizard import TrainingWizard
+
+        wizard = TrainingWizard(self)
+        wizard.trained.connect(self._show_trained)
+        open_dialog(wizard)
+
+    def _show_trained(self, name: str) -> None:
+        self.reload(name)
+        self._shell.tell(f"{name} is trained. It is not active until you make it so.")
+
+    def _reclassify(self) -> None:
+        entry, _ = self._chosen()
+
+        def work(progress: Progress) -> "Preview":
+            from mbdesk.workflows.cases.reclassify import preview
+
+            return preview(packs.find_pack(entry.path), progress)
+
+        self._shell.run("Comparing the stored cases", work, self._show_changes)
+
+    def _show_changes(self, preview: "Preview") -> None:
+        from mbdesk.gui.models.reclassify import ReclassifyDialog
+        from mbdesk.workflows.cases.reclassify import apply
+
+        def finish(count: int) -> None:
+            self._shell.refresh()
+            self._shell.tell(f"Updated {counted(count, 'sample')}.")
+
+        dialog = ReclassifyDialog(self, preview)
+        dialog.accepted.connect(
+            lambda: self._shell.run("Reclassifying", lambda each: apply(preview, each), finish)
+        )
+        open_dialog(dialog)
+
+
+def _standing(entry: PackEntry) -> str:
+    if entry.card is None:
+        return entry.problem
+    evidence = entry.card.evidence["group"]
+    sentences = [
+        "Active: used for every new sample of its assay." if entry.is_active else "Not active.",
+        f"{evidence_words(evidence)}.",
+    ]
+    if evidence is Evidence.RESEARCH:
+        sentences.append("Its reports cannot be signed until it passes a verification.")
+    return " ".join(sentences)

@@ -1,0 +1,63 @@
+"""Training a new pack, step by step."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from mbdesk.domain.progress import Progress
+from mbdesk.figures.pack import cohorts_panel
+from mbdesk.figures.verification import left_out_panels
+from mbdesk.gui.charts.panels import PanelGrid
+from mbdesk.gui.models.cohort_form import CohortForm
+from mbdesk.gui.models.method_form import MethodForm
+from mbdesk.gui.models.steps import Step, StepDialog
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.workflows import train
+from mbdesk.workflows.cohorts import Loaded
+
+
+class TrainingWizard(StepDialog):
+    trained = Signal(str)
+    """The new pack's name."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Train a new pack")
+        self.method = MethodForm()
+        self.form = CohortForm()
+        self.review = PanelGrid()
+        self.set_steps(
+            Step("Choose the method", self.method, "Next", self._check_method),
+            Step("Choose the cohorts", self.form, "Read the files", self._read),
+            Step("Check the labels", self.review, "Train", self._train),
+        )
+
+    def reject(self) -> None:
+        if not self.job.running or confirm(self, "Stop this work? Nothing will be kept.", "Stop"):
+            super().reject()
+
+    def _check_method(self) -> None:
+        request = self._request = self.method.request()
+        self.work(lambda _: train.settings_for(request), lambda _: self.show_step(1))
+
+    def _read(self) -> None:
+        method, files = self._request.method, self.form.files()
+        self.work(lambda progress: train.load_training_data(method, files, progress), self._review)
+
+    def _review(self, loaded: Loaded) -> None:
+        self._loaded = loaded
+        cohorts = cohorts_panel([cohort.credited() for cohort in loaded.cohorts])
+        self.review.set_panels([cohorts, *left_out_panels(loaded.left_out)])
+        self.show_step(2)
+
+    def _train(self) -> None:
+        request, loaded = self._request, self._loaded
+
+        def work(progress: Progress) -> str:
+            pack = train.train_pack(request, loaded, progress)
+            progress.check()
+            return train.install_trained(pack, loaded)
+
+        self.work(work, self._finish)
+
+    def _finish(self, name: str) -> None:
+        self.trained.emit(name)
+        self.accept()

@@ -1,0 +1,1 @@
+"""A method beside the baseline learners of its paper, on the same folds."""

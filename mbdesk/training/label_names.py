@@ -1,0 +1,102 @@
+"""Reads a diagnosis as people write it: Group 3, Grp3, G3, Group C, MB_G3, SHH-1, ATRT."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from mbdesk.domain.terms import Group
+
+SEVEN_SUBGROUPS = (
+    "WNT",
+    "SHH-Infant",
+    "SHH-Child",
+    "Grp3-LowRisk",
+    "Grp3-HighRisk",
+    "Grp4-LowRisk",
+    "Grp4-HighRisk",
+)
+
+_GREEK = str.maketrans({"α": " alpha", "β": " beta", "γ": " gamma", "δ": " delta"})
+_GROUP_WORD = r"(?:sub ?)?(?:group|groupe|gruppe|gruppo|grupo|groep|grupa|grp|gp|gr|g)"
+# The letters are those of Northcott et al. 2011.
+_GROUPS = {
+    Group.WNT: re.compile(rf"\b(?:wnt|wingless|{_GROUP_WORD} a\b)"),
+    Group.SHH: re.compile(rf"\b(?:shh|(?:sonic )?hedgehog|{_GROUP_WORD} b\b)"),
+    Group.G3: re.compile(rf"\b{_GROUP_WORD} (?:3|iii|c)\b|^[3c]$"),
+    Group.G4: re.compile(rf"\b{_GROUP_WORD} (?:4|iv|d)\b|^[4d]$"),
+}
+_MEDULLOBLASTOMA = re.compile(r"\b(?:medull?oblastom\w*|mbl?(?=\b|wnt|shh|g))")
+_NEGATED = re.compile(r"\b(?:non|not|no) ?(?:wnt|shh)(?: wnt| shh)?\b|\b(?:wnt|shh) neg\w*")
+_DOUBTFUL = re.compile(
+    r"\b(?:or|vs|versus|not|non|possibl\w*|probabl\w*|suspect\w*|uncertain|outlier)\b"
+    r"|\b(?:3|c|iii)(?: and)? (?:4|d|iv)$|\b(?:4|d|iv)(?: and)? (?:3|c|iii)$|\b3(?: and)? 4\b"
+)
+_NOT_MEDULLOBLASTOMA = re.compile(r"^(?:non|not|no)(?: an?)? ?(?:mb|medull?oblastom\w*)\b")
+_OTHER_TUMOUR = re.compile(
+    r"\w+omas?\b|\b(?:at ?rt|rhabdoid|etmr|etantr|pnet|gbm|hgg|lgg|dmg|dipg|epn|pa|pxa|dnet)\b"
+)
+_OTHER_TISSUE = re.compile(r"\b(?:other|normal|healthy|cerebellum|control)\b")
+
+# WHO's SHH-1 to SHH-4 are Cavalli's beta, gamma, alpha and delta.
+_SHH_SUBTYPES = {
+    "SHH_alpha": "alpha|3",
+    "SHH_beta": "beta|1",
+    "SHH_gamma": "gamma|2",
+    "SHH_delta": "delta|4",
+    "SHH-Infant": "inf|infants?",
+    "SHH-Child": "child|children|childhood|old|oldchild|chl|chlad",
+}
+_RISKS = {"LowRisk": "lowrisk|low|lr", "HighRisk": "highrisk|high|hr"}
+_SUBTYPES = {
+    Group.WNT: {},
+    Group.SHH: _SHH_SUBTYPES,
+    Group.G3: {f"Grp3-{risk}": words for risk, words in _RISKS.items()},
+    Group.G4: {f"Grp4-{risk}": words for risk, words in _RISKS.items()},
+}
+
+
+@dataclass(frozen=True)
+class Label:
+    group: Group | None = None
+    subtype: str = ""
+    other_diagnosis: str = ""
+
+
+def words_of(text: str) -> str:
+    """Runs of letters and of digits, in lower case, with one space between them."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_GREEK)
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", plain))
+
+
+def parse_label(text: str) -> Label | None:
+    """None unless the text names exactly one group, or something that is no medulloblastoma.
+
+    A word that is not known is never taken for another tumour: it may be a misspelt group.
+    """
+    if "?" in text:
+        return None
+    whole = words_of(re.sub(r"^\s*([34])[.,]0+\s*$", r"\1", text))
+    words, mentions = _MEDULLOBLASTOMA.subn("", whole)
+    if _NOT_MEDULLOBLASTOMA.search(whole) or (not mentions and _OTHER_TUMOUR.search(words)):
+        return Label(other_diagnosis=text.strip())
+    words = _NEGATED.sub("", words).strip()
+    groups = [group for group, pattern in _GROUPS.items() if pattern.search(words)]
+    if not groups and not mentions and _OTHER_TISSUE.search(words):
+        return Label(other_diagnosis=text.strip())
+    if len(groups) != 1 or _DOUBTFUL.search(words):
+        return None
+    return Label(groups[0], _subtype(groups[0], _GROUPS[groups[0]].sub("", words)))
+
+
+def subtype_name(group: Group, text: str) -> str:
+    """One spelling for the subtypes that mbdesk knows, from "SHH-1" or a bare "beta"."""
+    if bare := _subtype(group, words_of(text)):
+        return bare
+    label = parse_label(text) or Label(group)
+    return (label.subtype or text.strip()) if label.group == group else ""
+
+
+def _subtype(group: Group, words: str) -> str:
+    rest = re.sub(r"activated|subtype|subgroup|subclass|type| ", "", words)
+    known = _SUBTYPES[group].items()
+    return next((name for name, pattern in known if re.fullmatch(pattern, rest)), "")

@@ -1,0 +1,97 @@
+"""When a verification raises a user's pack from research to validated."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from mbdesk.domain.card import ModelCard
+from mbdesk.domain.result import Result
+from mbdesk.domain.shares import share
+from mbdesk.domain.terms import GROUPS, Evidence
+from mbdesk.domain.text import Section
+from mbdesk.domain.verification import Standing, SubtypeCount
+from mbdesk.training.cohort import Labelled
+from mbdesk.training.label_names import subtype_name
+from mbdesk.training.tally import Judged, tally_table
+
+FEWEST_SAMPLES = 30
+LOWEST_PERCENT_RIGHT = 90
+
+Tested = tuple[Labelled, Result]
+
+
+def judged(tested: Sequence[Tested]) -> list[Judged]:
+    return [(sample.group, result) for sample, result in tested if sample.group]
+
+
+def count_subtypes(tested: Sequence[Tested]) -> tuple[SubtypeCount, ...]:
+    """For each level whose classes the labels use. A subtype that was not given is not right."""
+    levels = {each.level: each for _, result in tested for each in result.subtypes}
+    counts = []
+    for level, example in levels.items():
+        offered = [
+            (sample.group, name)
+            for sample, result in tested
+            for each in result.subtypes
+            if each.level == level
+            for name in each.probabilities
+        ]
+        classes = {subtype_name(group, name) for group, name in set(offered) if group} - {""}
+        labelled = [(sample, result) for sample, result in tested if sample.subtype in classes]
+        if labelled:
+            right = sum(_subtype_given(*pair, level) == pair[0].subtype for pair in labelled)
+            missing = tuple(sorted(classes - {sample.subtype for sample, _ in labelled}))
+            counts.append(SubtypeCount(level, example.title, len(labelled), right, missing))
+    return tuple(counts)
+
+
+def assess(card: ModelCard, unseen: Sequence[Tested]) -> Standing:
+    """`unseen` are medulloblastomas that the pack was not fitted on, one for each patient."""
+    right = sum(result.best == sample.group for sample, result in unseen)
+    missing = [group.value for group in GROUPS if all(s.group != group for s, _ in unseen)]
+    shortfall = _shortfall(len(unseen), right, missing)
+    is_validated = card.evidence["group"] is Evidence.VALIDATED
+    if shortfall and not is_validated:
+        return Standing(
+            f"The pack is not promoted: {shortfall} It needs at least {LOWEST_PERCENT_RIGHT}% "
+            f"right on at least {FEWEST_SAMPLES} patients that it was not fitted on, with every "
+            "group among them."
+        )
+    outputs, sentences = [], ["The pack was already validated."]
+    if not is_validated:
+        outputs.append("group")
+        sentences = [
+            f"The pack is now validated: it was right on {share(right, len(unseen))} of the "
+            "patients that it was not fitted on."
+        ]
+    for count in count_subtypes(unseen):
+        passes = not _shortfall(count.n, count.correct, count.missing_classes)
+        if passes and card.evidence.get(count.level) is Evidence.RESEARCH:
+            outputs.append(count.level)
+            sentences.append(f"{count.title} is now validated: {share(count.correct, count.n)}.")
+    return Standing(" ".join(sentences), tuple(outputs))
+
+
+def promote(card: ModelCard, standing: Standing, unseen: Sequence[Tested], day: date) -> ModelCard:
+    table = tally_table("Samples", {"Not fitted on, one for each patient": judged(unseen)})
+    record = Section(f"Verification of {day.isoformat()}", standing.message, table)
+    return replace(
+        card,
+        evidence=card.evidence | dict.fromkeys(standing.promoted, Evidence.VALIDATED),
+        validation=replace(card.validation, sections=(record, *card.validation.sections)),
+    )
+
+
+def _shortfall(n: int, right: int, missing: Sequence[str]) -> str:
+    if n < FEWEST_SAMPLES:
+        return f"only {n} of these patients took no part in fitting it."
+    if missing:
+        return f"the new patients include no {' and no '.join(missing)}."
+    if 100 * right < LOWEST_PERCENT_RIGHT * n:
+        return f"it was right on {share(right, n)} of the new patients."
+    return ""
+
+
+def _subtype_given(sample: Labelled, result: Result, level: str) -> str:
+    given = next((each.label for each in result.subtypes if each.level == level), None)
+    return subtype_name(sample.group, given) if given and sample.group else ""

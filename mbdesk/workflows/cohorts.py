@@ -1,0 +1,128 @@
+"""From pairs of data and label files to labelled cohorts."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.table import ImportOptions, Wanted
+from mbdesk.domain.terms import Assay
+from mbdesk.domain.verification import LeftOut
+from mbdesk.figures.wording import ASSAY_NAMES
+from mbdesk.readers.geo import read_series_facts
+from mbdesk.readers.plain import read_text_table
+from mbdesk.training.cohort import Cohort, Labelled
+from mbdesk.training.labels import Matched, Row, match_labels
+from mbdesk.workflows.importing import import_files
+
+_GEO_SERIES = re.compile(r"GSE\d+", re.IGNORECASE)
+_HEADINGS = ("sample", "group", "subgroup", "subtype")
+_SAYS_NOTHING = ("matrix", "data", "expression", "betas", "counts")
+
+
+@dataclass(frozen=True)
+class CohortFiles:
+    data: Path
+    """A file, a folder or a zip."""
+    labels: Path | None = None
+    """A table or a GEO series matrix. None where the data are a series matrix with labels."""
+    options: ImportOptions = ImportOptions()
+    column: str = ""
+    """The heading of the labels. Empty means that mbdesk finds it."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    cohorts: tuple[Cohort, ...]
+    left_out: tuple[LeftOut, ...]
+
+    @property
+    def samples(self) -> list[Labelled]:
+        return [sample for cohort in self.cohorts for sample in cohort.samples]
+
+    @property
+    def assay(self) -> Assay:
+        return self.cohorts[0].samples[0].profile.assay
+
+
+def load_cohorts(files: Sequence[CohortFiles], wanted: Wanted | None, progress: Progress) -> Loaded:
+    # Label files first: a slip in one shows at once, and not after gigabytes of data.
+    tables = [read_label_rows(each.labels) if each.labels else None for each in files]
+    cohorts: list[Cohort] = []
+    left_out: list[LeftOut] = []
+    for (each, rows), part in progress.parts(list(zip(files, tables, strict=True))):
+        imported = import_files([each.data], each.options, wanted, part)
+        if imported.failures:
+            raise imported.failures[0]
+        name = _cohort_name(each.data, imported.profiles, cohorts)
+        matched = _match(each, imported.profiles, rows, name)
+        cohorts.append(Cohort(name, tuple(matched.samples), study=name))
+        left_out += matched.left_out
+    return Loaded(_join_shared_patients(cohorts), tuple(left_out))
+
+
+def require_one_assay(loaded: Loaded) -> None:
+    assays = sorted({ASSAY_NAMES[sample.profile.assay] for sample in loaded.samples})
+    if len(assays) > 1:
+        raise InputError(
+            f"The data mix assays: {' and '.join(assays)}. A pack is for one assay, "
+            "so give the files of one at a time."
+        )
+
+
+def read_label_rows(path: Path, headings: Sequence[str] = ()) -> list[Row]:
+    """`headings` help to find the header under a title, beside the usual ones."""
+    if series := read_series_facts(path):
+        return list(series.values())
+    table = read_text_table(path, (*headings, *_HEADINGS))
+    return [dict(zip(table.columns, row, strict=False)) for row in table.rows]
+
+
+def _match(
+    files: CohortFiles, profiles: Sequence[Profile], rows: Sequence[Row] | None, name: str
+) -> Matched:
+    if rows is None:
+        if not any(profile.facts for profile in profiles):
+            raise InputError(
+                f"{files.data.name} holds no labels. "
+                "Give a label file with the columns 'sample' and 'group'."
+            )
+        rows = [{**profile.facts, "sample": profile.sample} for profile in profiles]
+    return match_labels(profiles, rows, (files.labels or files.data).name, name, files.column)
+
+
+def _cohort_name(path: Path, profiles: Sequence[Profile], earlier: Sequence[Cohort]) -> str:
+    """It goes into a pack that may be shared, so it must not be a sample's name."""
+    name = path.name.split(".")[0]
+    if name.casefold() in _SAYS_NOTHING:
+        name = path.resolve().parent.name
+    if series := _GEO_SERIES.search(name):
+        name = series.group().upper()
+    names_a_sample = any(len(p.sample) > 1 and p.sample in name for p in profiles)
+    if not name or names_a_sample or len(profiles) == 1:
+        return f"Cohort {len(earlier) + 1}"
+    return f"{name} ({len(earlier) + 1})" if any(c.name == name for c in earlier) else name
+
+
+def _join_shared_patients(cohorts: Sequence[Cohort]) -> tuple[Cohort, ...]:
+    """One measurement under two names is one patient, and cohorts that share one are one study."""
+    patient_of: dict[bytes, str] = {}
+    joined: list[Cohort] = []
+    for cohort in cohorts:
+        samples = tuple(
+            replace(s, participant=patient_of.setdefault(_digest(s.profile), s.participant))
+            for s in cohort.samples
+        )
+        patients = {sample.participant for sample in samples}
+        linked = {c.study for c in joined if any(s.participant in patients for s in c.samples)}
+        joined = [replace(c, study=cohort.study) if c.study in linked else c for c in joined]
+        joined.append(replace(cohort, samples=samples))
+    return tuple(joined)
+
+
+def _digest(profile: Profile) -> bytes:
+    return hashlib.blake2b(profile.values.tobytes()).digest()
