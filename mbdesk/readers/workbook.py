@@ -30,8 +30,8 @@ def workbook_sheets(name: str, content: bytes) -> list[Sheet]:
     elif "EncryptedPackage".encode("utf-16-le") in content:
         raise password_protected(name)
     with _explained(name):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    load = cache(book.get_sheet_by_name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    load = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
     return [
         Sheet(name, sheet.name, "\t", partial(_blocks, name, partial(load, sheet.name)))
         for sheet in book.sheets_metadata
