@@ -1,0 +1,172 @@
+"""One methylation profile to its result."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mbdesk.calling.decision import check, conclude
+from mbdesk.calling.methylation import quality
+from mbdesk.calling.methylation.confidence import COMBINED, FACTORS, PAPER, unlikeness
+from mbdesk.calling.methylation.examples import examples
+from mbdesk.calling.methylation.model import MethylationModel
+from mbdesk.calling.methylation.reading import Reading
+from mbdesk.calling.methylation.sex import predict_sex, sex_probes
+from mbdesk.calling.methylation.storage import from_arrays
+from mbdesk.calling.methylation.subtypes import reported
+from mbdesk.classifiers.packs import Pack
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.result import Check, Marker, ModelOutput, Result, Subtype
+from mbdesk.domain.terms import GROUPS, Group, TumourCheck
+from mbdesk.domain.text import Reason
+
+FEWEST_PROBES_TO_READ = 5
+FEWEST_PROBES_TO_PASS_TUMOUR_CHECK = 45
+
+_POOR_FIT = Reason(
+    "poor_fit",
+    "The methylation pattern fits none of the four groups well.",
+    "Repeat the test on tissue with more tumour cells, or use a second method.",
+)
+
+
+class MethylationCaller:
+    def __init__(self, pack: Pack) -> None:
+        self.card = pack.card
+        self.model = from_arrays(MethylationModel, pack.arrays)
+        parts = (self.model.groups, self.model.other_tumours, self.model.shh, self.model.g34)
+        self._probes = np.unique(np.concatenate([part.probes for part in parts if part]))
+        self._columns = {id(part): self._probes.searchsorted(part.probes) for part in parts if part}
+        self._inspector = quality.Inspector()
+        self._located: tuple[Mapping[str, int], Array] = ({}, np.full(len(self._probes), -1))
+
+    @cached_property
+    def features(self) -> Collection[str]:
+        return frozenset((*self._probes.tolist(), *sex_probes()))
+
+    def examples(self) -> list[Profile]:
+        return examples(self.model.groups)
+
+    def call(self, profile: Profile) -> Result:
+        values = profile.at(self._locate(profile)).clip(0, 1)
+        betas = values[self._columns[id(self.model.groups)]]
+        usable = int(np.count_nonzero(~np.isnan(betas)))
+        assessed = self._inspector.assess(profile)
+        checks = [quality.coverage_check(usable, len(betas)), *assessed.checks]
+        readable = usable >= FEWEST_PROBES_TO_READ and assessed.are_betas
+        reading = self.model.groups.read(betas) if readable else None
+        probabilities = self.model.confidence.group_probabilities(reading) if reading else None
+        tumour_check = TumourCheck.NOT_ASSESSED
+        # Values that failed quality say nothing of what kind of tumour they came from.
+        if reading and not any(each.failure for each in checks):
+            tumour_check, fit = self._check_tumour(reading, values, usable)
+            checks.append(fit)
+        result = conclude(
+            profile,
+            self.card,
+            None if probabilities is None else probabilities[COMBINED],
+            coverage=usable / len(betas),
+            checks=checks,
+            tumour_check=tumour_check,
+        )
+        result = replace(
+            result, beta_histogram=assessed.histogram, predicted_sex=predict_sex(profile)
+        )
+        if reading is None or probabilities is None:
+            return result
+        result = replace(result, models=self._outputs(probabilities))
+        if usable < quality.FEWEST_PROBES:
+            return result
+        return replace(
+            result,
+            subtypes=tuple(self._subtypes(result.group, reading, probabilities[COMBINED], values)),
+            map_position=(float(reading.position[0]), float(reading.position[1])),
+            markers=self._markers(reading),
+        )
+
+    def _locate(self, profile: Profile) -> Array:
+        """The positions of the model's probes, found once for all the profiles of a file."""
+        located = self._located
+        if located[0] is not profile.index:
+            located = self._located = (profile.index, profile.positions(self._probes.tolist()))
+        return located[1]
+
+    def _check_tumour(
+        self, reading: Reading, values: Floats, usable: int
+    ) -> tuple[TumourCheck, Check]:
+        misfit, limit = unlikeness(reading), self.card.thresholds["misfit"]
+        fit = check(
+            "Misfit to the nearest group",
+            f"{max(misfit, 0):.1f} (residual {reading.misfit.residual:.1f} × usual)",
+            f"at most {limit:.1f}",
+            misfit <= limit,
+            _POOR_FIT,
+        )
+        others = self.model.other_tumours
+        likeness = others.likeness(values[self._columns[id(others)]]) if others else 0
+        if fit.failure or likeness > self.card.thresholds["other_tumour"]:
+            return TumourCheck.FAILED, fit
+        if others and usable >= FEWEST_PROBES_TO_PASS_TUMOUR_CHECK:
+            return TumourCheck.PASSED, fit
+        return TumourCheck.NOT_ASSESSED, fit
+
+    def _outputs(self, probabilities: Floats) -> dict[str, ModelOutput]:
+        svm = self.model.groups.svm is not None
+        named = [
+            ("metagene-svm", "Metagene SVM", PAPER) if svm else ("svd-pmr", "TL-SVDPMR", PAPER)
+        ]
+        if self.model.confidence.paper_share < 1:
+            named.append(("factor-model", "Factor model", FACTORS))
+        return {
+            name: ModelOutput(
+                self.card.version,
+                self.card.evidence["group"],
+                GROUPS[probabilities[row].argmax()].value,
+                dict(zip(map(str, GROUPS), probabilities[row].tolist(), strict=True)),
+                title,
+            )
+            for name, title, row in named
+        }
+
+    def _subtypes(
+        self, group: str | None, reading: Reading, by_group: Floats, values: Floats
+    ) -> Iterator[Subtype]:
+        if group is None:
+            return
+        svm = self.model.groups.svm
+        if svm and "subgroup" in self.card.evidence:
+            shares = self.model.confidence.subgroup_probabilities(reading, svm.groups, by_group)
+            title = "Seven subgroups (methylation clusters, not clinical risk)"
+            bars = dict(zip(svm.classes.tolist(), shares.tolist(), strict=True))
+            yield self._subtype("subgroup", title, bars)
+        if group == Group.WNT:
+            return
+        level, title, model = (
+            ("shh_subtype", "SHH subtype", self.model.shh)
+            if group == Group.SHH
+            else ("g34_subtype", "WHO subtype of Groups 3 and 4", self.model.g34)
+        )
+        if model:
+            found = model.class_probabilities(values[self._columns[id(model)]])
+            if found is not None:
+                yield self._subtype(level, title, model.shown(found))
+
+    def _subtype(self, level: str, title: str, probabilities: dict[str, float]) -> Subtype:
+        label = reported(probabilities, self.card.thresholds["subtype"])
+        return Subtype(level, title, label, probabilities, self.card.evidence[level])
+
+    def _markers(self, reading: Reading) -> tuple[Marker, ...]:
+        ranges = self.model.ranges
+        if ranges is None or reading.metagenes is None:
+            return ()
+        names = ranges.classes.tolist()
+        return tuple(
+            Marker(
+                f"Metagene {number + 1}",
+                float(reading.metagenes[number]),
+                {n: (low, mid, high) for n, (low, mid, high) in zip(names, usual, strict=True)},
+            )
+            for number, usual in enumerate(ranges.levels.tolist())
+        )

@@ -1,0 +1,1 @@
+"""The metagene SVM, and the factor model that stands beside it. Both take betas with gaps."""

@@ -1,0 +1,64 @@
+"""Fits TL-SVDPMR for each of several settings, on one decomposition."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mbdesk.classifiers.svd_pmr.group_lasso import fit_group_lasso
+from mbdesk.classifiers.svd_pmr.model import SvdPmr
+from mbdesk.classifiers.svd_pmr.resampling import Resampler
+from mbdesk.domain.arrays import Array, Floats
+
+
+class Setting(NamedTuple):
+    link_components: int
+    components: int
+    penalty: float
+
+
+class Decomposition:
+    """The SVD of complete betas, samples by probes, by way of the samples' inner products."""
+
+    def __init__(self, betas: Floats) -> None:
+        self.mean = betas.mean(axis=0, dtype=np.float64)
+        centred = betas - self.mean
+        squares, vectors = np.linalg.eigh(centred @ centred.T)
+        kept = np.flatnonzero(squares > 1e-9 * squares[-1])[::-1]
+        self.components = vectors[:, kept] * np.sqrt(squares[kept])
+        self.spread = self.components.std(axis=0)
+        self._centred = centred
+
+    def standardised(self, betas: Floats) -> Floats:
+        """The components of other complete samples."""
+        products = (betas - self.mean) @ self._centred.T
+        return products @ self.components / (len(self.components) * self.spread**3)
+
+    def regressions(
+        self, labels: Array, classes: Array, settings: Sequence[Setting], resample: Resampler
+    ) -> Iterator[Floats]:
+        """Coefficients for each setting. Each fit starts from the last that has its shape."""
+        fitted: dict[int, Floats] = {}
+        resampled = {
+            leading: resample(self.components, labels, leading)
+            for leading in {setting.link_components for setting in settings}
+        }
+        for leading, size, penalty in settings:
+            components, kept = resampled[leading]
+            x, targets = (components / self.spread)[:, :size], kept[:, None] == classes
+            fitted[size] = fit_group_lasso(x, targets.astype(float), penalty, fitted.get(size))
+            yield fitted[size]
+
+    def model(self, labels: Array, classes: Array, setting: Setting, resample: Resampler) -> SvdPmr:
+        (coefficients,) = self.regressions(labels, classes, [setting], resample)
+        size = len(coefficients) - 1
+        leading = self.components[:, :size] / self.spread[:size]
+        loadings = self._centred.T @ leading / len(leading)
+        noise = max((self.spread[size:] ** 2).sum() / len(self.mean), 0.005)
+        return SvdPmr(
+            classes,
+            self.mean.astype(np.float32),
+            loadings.astype(np.float32),
+            np.array(noise),
+            coefficients,
+        )

@@ -1,0 +1,1 @@
+"""Trains methylation packs, from users' cohorts and from the public ones."""

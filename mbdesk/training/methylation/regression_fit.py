@@ -1,0 +1,76 @@
+"""Tunes TL-SVDPMR by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from mbdesk.calling.calibration import softmax
+from mbdesk.classifiers.metagene.factors import FactorModel
+from mbdesk.classifiers.svd_pmr.fitting import Decomposition, Setting
+from mbdesk.classifiers.svd_pmr.model import SvdPmr
+from mbdesk.classifiers.svd_pmr.resampling import Resampler, drop_tomek_links
+from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.terms import GROUPS
+from mbdesk.training.methylation.dataset import Block
+from mbdesk.training.methylation.folds import deal_folds
+
+TUNING_FOLDS = 4
+# The paper's folds chose 9 to 150 components for the links, and 9 to 89 for the regression.
+SETTINGS = [Setting(*each) for each in product((9, 40), (9, 20, 50), (0.1, 0.05, 0.02, 0.008))]
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    model: SvdPmr
+    setting: Setting
+    fold_models: list[tuple[Array, SvdPmr]]
+    """Each fold's mask, and the model of that setting that did not see it."""
+
+
+def tune_regression(
+    betas: Floats,
+    labels: Array,
+    classes: Array,
+    participants: Array,
+    resample: Resampler,
+    seed: int,
+    progress: Progress,
+) -> Tuned:
+    """`betas` has no gaps. The setting with the lowest Brier score wins."""
+    folds = deal_folds(labels, participants, TUNING_FOLDS, seed)
+    losses = np.zeros(len(SETTINGS))
+    parts = []
+    for test in (folds == fold for fold in np.unique(folds)):
+        svd = Decomposition(betas[~test])
+        parts.append((test, svd))
+        design = np.c_[np.ones(test.sum()), svd.standardised(betas[test])]
+        targets = labels[test, None] == classes
+        for place, fitted in enumerate(svd.regressions(labels[~test], classes, SETTINGS, resample)):
+            progress.check()
+            losses[place] += ((softmax(design[:, : len(fitted)] @ fitted) - targets) ** 2).sum()
+    best = SETTINGS[losses.argmin()]
+    fold_models = [(test, svd.model(labels[~test], classes, best, resample)) for test, svd in parts]
+    progress.check()
+    return Tuned(Decomposition(betas).model(labels, classes, best, resample), best, fold_models)
+
+
+def fit_group_regression(
+    blocks: Sequence[Block],
+    groups: Array,
+    participants: Array,
+    factors: FactorModel,
+    seed: int,
+    progress: Progress,
+) -> SvdPmr:
+    """For the four groups. The SVD needs every probe, so a cohort's absent ones get the mean."""
+    betas = np.vstack([block.spread(len(factors.mean)) for block in blocks])
+    betas = np.where(np.isnan(betas), factors.mean, betas)
+    rows = np.concatenate([block.rows for block in blocks])
+    classes = np.array([group.value for group in GROUPS])
+    labels = classes[groups[rows]]
+    return tune_regression(
+        betas, labels, classes, participants[rows], drop_tomek_links, seed, progress
+    ).model
