@@ -8,16 +8,16 @@ read-only folder, shared between accounts, and leaves no second copy of what is 
 import re
 import secrets
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from mbdesk.disk.writing import explained
-from mbdesk.domain.errors import StorageError
+from mbdesk.domain.errors import InputError, StorageError
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.store import schema
 from mbdesk.store.location import backup_folder, database_path, make_file, refuse_network
@@ -87,6 +87,13 @@ def known_version(db: Database, path: Path) -> int:
     return int(version)
 
 
+def linked_row(db: Database, query: str, key: str) -> tuple[Any, ...]:
+    """A row that another one refers to, so only damage can take it away."""
+    if row := db.execute(query, (key,)).fetchone():
+        return tuple(row)
+    raise sqlite3.DatabaseError("part of a case is missing")
+
+
 def check_integrity(db: Database, path: Path) -> None:
     (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
@@ -141,8 +148,10 @@ def backup_path(database: Path, kind: str) -> Path:
 def explaining(path: Path, written: Path | None = None) -> Iterator[None]:
     try:
         yield
-    except (msgspec.DecodeError, zlib.error) as error:
-        raise Damaged(path, error) from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Damaged(path, "a stored value cannot be read") from error
+    except UnicodeEncodeError as error:
+        raise InputError("A name holds a character that is not text. Rename the file.") from error
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
     except sqlite3.DatabaseError as error:

@@ -14,20 +14,28 @@ T = TypeVar("T")
 ID_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
-def encode(value: object) -> bytes:
+def packed(value: object) -> bytes:
     return msgspec.msgpack.encode(value, enc_hook=_plain_number)
 
 
-def decode(content: bytes, shape: type[T]) -> T:
-    return msgspec.msgpack.decode(content, type=shape)
+def encode(value: object) -> bytes:
+    """With a CRC at the end: SQLite checks its own structure, but not what a row holds."""
+    content = packed(value)
+    return content + zlib.crc32(content).to_bytes(4)
+
+
+def decode(stored: bytes, shape: type[T]) -> T:
+    if not isinstance(stored, bytes) or zlib.crc32(stored[:-4]).to_bytes(4) != stored[-4:]:
+        raise msgspec.DecodeError("a stored value does not match its checksum")
+    return msgspec.msgpack.decode(stored[:-4], type=shape)
 
 
 def compress(value: object) -> bytes:
-    return zlib.compress(encode(value), 1)
+    return encode(zlib.compress(packed(value), 1))
 
 
-def expand(content: bytes, shape: type[T]) -> T:
-    return decode(zlib.decompress(content), shape)
+def expand(stored: bytes, shape: type[T]) -> T:
+    return msgspec.msgpack.decode(zlib.decompress(decode(stored, bytes)), type=shape)
 
 
 def _plain_number(value: Any) -> object:
@@ -44,6 +52,10 @@ def new_id() -> str:
 
 def now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
+
+
+def time_of(stored: str) -> datetime:
+    return msgspec.convert(stored, datetime)
 
 
 def folded(text: str) -> str:

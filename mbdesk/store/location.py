@@ -48,6 +48,8 @@ def make_folder(folder: Path) -> None:
     """The user's own case folder is private. A folder within a shared one is as open as that."""
     with explained(folder):
         if not folder.is_dir():
+            if folder.parent != home():
+                make_folder(folder.parent)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if folder.parent != home():
                 _share_like_parent(folder, 0o7777)

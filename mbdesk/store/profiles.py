@@ -11,7 +11,7 @@ from mbdesk.domain.profile import Profile, index_of
 from mbdesk.domain.table import Source, Unit, Well
 from mbdesk.domain.terms import Assay
 from mbdesk.domain.text import Reason
-from mbdesk.store.database import Database
+from mbdesk.store.database import Database, linked_row
 from mbdesk.store.encoding import compress, decode, encode, expand
 
 
@@ -73,13 +73,11 @@ class Profiles:
         )
 
     def load(self, run_id: str) -> Profile:
-        checksum, flat = self._db.execute(
-            "SELECT features, profile FROM profiles WHERE run_id = ?", (run_id,)
-        ).fetchone()
+        query = "SELECT features, profile FROM profiles WHERE run_id = ?"
+        checksum, flat = linked_row(self._db, query, run_id)
         if checksum not in self._indexes:
-            (features,) = self._db.execute(
-                "SELECT features FROM feature_lists WHERE checksum = ?", (checksum,)
-            ).fetchone()
+            query = "SELECT features FROM feature_lists WHERE checksum = ?"
+            (features,) = linked_row(self._db, query, checksum)
             self._indexes[checksum] = index_of(expand(features, list[str]))
         return unflatten(decode(flat, FlatProfile), self._indexes[checksum])
 

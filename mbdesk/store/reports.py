@@ -9,7 +9,7 @@ from mbdesk.domain.case import Case, Findings, Integrated, Patient, Release, Spe
 from mbdesk.domain.errors import InputError, StorageError
 from mbdesk.domain.records import SignedReport
 from mbdesk.domain.text import Reason
-from mbdesk.store.database import Database
+from mbdesk.store.database import Database, linked_row
 from mbdesk.store.encoding import decode, encode
 from mbdesk.store.runs import pack_result, unpack_result
 
@@ -54,7 +54,7 @@ def add(db: Database, case_id: str, issued: Issued, pdf: bytes) -> SignedReport:
             case_id,
             issued.patient_id,
             # JSON keeps the time zone in which it was signed.
-            msgspec.json.encode(case.release).decode(),
+            encode(msgspec.json.encode(case.release)),
             report.sha256,
             encode(content),
             pdf,
@@ -67,13 +67,14 @@ def of_case(db: Database, case_id: str) -> tuple[SignedReport, ...]:
     rows = db.execute(
         "SELECT release, sha256 FROM reports WHERE case_id = ? ORDER BY rowid", (case_id,)
     )
-    return tuple(SignedReport(release_of(release), sha256) for release, sha256 in rows)
+    return tuple(
+        SignedReport(release_of(decode(release, bytes)), sha256) for release, sha256 in rows
+    )
 
 
 def load(db: Database, number: str) -> Issued:
-    release, patient_id, packed = db.execute(
-        "SELECT release, patient_id, content FROM reports WHERE number = ?", (number,)
-    ).fetchone()
+    query = "SELECT release, patient_id, content FROM reports WHERE number = ?"
+    release, patient_id, packed = linked_row(db, query, number)
     content = decode(packed, _Content)
     case = Case(
         results=tuple(unpack_result(db, result) for result in content.results),
@@ -82,7 +83,7 @@ def load(db: Database, number: str) -> Issued:
         specimen=content.specimen,
         findings=content.findings,
         warnings=content.warnings,
-        release=release_of(release),
+        release=release_of(decode(release, bytes)),
     )
     return Issued(case, content.run_ids, patient_id)
 
@@ -102,7 +103,7 @@ def pdf(db: Database, number: str) -> bytes:
 
 def unchecked_pdf(db: Database, number: str) -> bytes:
     query = "SELECT CAST(pdf AS BLOB) FROM reports WHERE number = ?"
-    return bytes(db.execute(query, (number,)).fetchone()[0])
+    return bytes(linked_row(db, query, number)[0])
 
 
 def checksums(db: Database) -> list[tuple[str, str]]:
@@ -116,5 +117,5 @@ def naming(db: Database, patient_id: str | None) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def release_of(text: str | bytes) -> Release:
+def release_of(text: bytes) -> Release:
     return msgspec.json.decode(text, type=Release)

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import fields
-from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -14,8 +13,8 @@ from mbdesk.domain.records import Run
 from mbdesk.domain.result import Result
 from mbdesk.domain.table import ImportOptions
 from mbdesk.domain.terms import Assay
-from mbdesk.store.database import Database
-from mbdesk.store.encoding import compress, decode, encode, expand
+from mbdesk.store.database import Database, linked_row
+from mbdesk.store.encoding import compress, decode, encode, expand, time_of
 
 _COLUMNS = "id, added, options, result, current"
 
@@ -27,7 +26,7 @@ def pack_result(db: Database, result: Result) -> bytes:
 
 def unpack_result(db: Database, packed: bytes) -> Result:
     content = expand(packed, dict[str, Any])
-    (card,) = db.execute("SELECT card FROM cards WHERE checksum = ?", [content["card"]]).fetchone()
+    (card,) = linked_row(db, "SELECT card FROM cards WHERE checksum = ?", content["card"])
     return msgspec.convert({**content, "card": _card(card)}, Result)
 
 
@@ -122,7 +121,7 @@ def _run(db: Database, row: tuple[Any, ...]) -> Run:
     run_id, added, options, result, current = row
     return Run(
         run_id,
-        datetime.fromisoformat(added),
+        time_of(added),
         decode(options, ImportOptions),
         unpack_result(db, result),
         bool(current),

@@ -63,7 +63,7 @@ CREATE TABLE reports (
     number TEXT PRIMARY KEY,
     case_id TEXT NOT NULL REFERENCES cases ON DELETE CASCADE,
     patient_id TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
-    release TEXT NOT NULL,
+    release BLOB NOT NULL,
     sha256 TEXT NOT NULL,
     content BLOB NOT NULL,
     pdf BLOB NOT NULL

@@ -6,7 +6,7 @@ from datetime import datetime
 from mbdesk.domain.case import Findings, Specimen
 from mbdesk.domain.errors import InputError
 from mbdesk.store.database import Database
-from mbdesk.store.encoding import decode, encode, number_key
+from mbdesk.store.encoding import decode, encode, number_key, time_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def find(db: Database, case_id: str) -> Header | None:
     added, patient_id, specimen, findings, revisions = row
     return Header(
         case_id,
-        datetime.fromisoformat(added),
+        time_of(added),
         patient_id,
         decode(specimen, Specimen),
         decode(findings, Findings),

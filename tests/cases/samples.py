@@ -1,10 +1,14 @@
 """Synthetic samples for the tests of the records. They need no model pack."""
 
 import hashlib
+import sqlite3
+from contextlib import closing
 from datetime import date
+from io import BytesIO
 from types import SimpleNamespace
 
 import numpy as np
+from pypdf import PdfReader
 
 from mbdesk.domain.card import ModelCard, Validation
 from mbdesk.domain.case import Patient, Specimen
@@ -14,7 +18,9 @@ from mbdesk.domain.result import Result
 from mbdesk.domain.table import Source
 from mbdesk.domain.terms import G3_OR_G4, GROUPS, Assay, Evidence, Sex, Status, TumourCheck
 from mbdesk.domain.text import Reason
+from mbdesk.store.location import database_path
 from mbdesk.workflows.cases.intake import add_cases
+from mbdesk.workflows.cases.signing import sign
 
 INDEX = index_of([f"GENE{number}" for number in range(300)])
 AWKWARD = ["<b>x</b>", "=1+1", "../x", "'; --", "N" + "o" * 298 + "n"]
@@ -78,3 +84,19 @@ def add(classified=None, patient=None, accession=""):
     """Gives the id of its case."""
     link = Link(patient, Specimen(accession))
     return add_cases([classified or sample()], links=[link])[0].case_id
+
+
+def signed(classified=None, patient=ADA, accession="A-1"):
+    return sign(add(classified, patient, accession), "Dr Signer")
+
+
+def pdf_text(pdf):
+    pages = PdfReader(BytesIO(pdf)).pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+def tamper(*statements, path=None):
+    """As someone with an SQLite browser could."""
+    with closing(sqlite3.connect(path or database_path())) as db, db:
+        for statement in statements:
+            db.execute(statement)

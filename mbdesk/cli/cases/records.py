@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mbdesk.cli.console import print_json, print_table, progress_bar, tell
 from mbdesk.cli.main import UNUSABLE_INPUT
@@ -16,7 +17,7 @@ TABLES = ("xlsx", "csv", "json")
 def export(options: Namespace) -> None:
     ids = list(dict.fromkeys(map(browsing.identify, options.cases))) or browsing.case_ids()
     out, ending = options.out, options.out.suffix.lower().removeprefix(".")
-    form = options.format or (ending if ending in TABLES else "pdf")
+    form: Any = options.format or (ending if ending in TABLES else "pdf")
     if options.deidentified and form not in TABLES:
         raise InputError("Only xlsx, csv and json can be de-identified. Choose one of them.")
     if form not in TABLES and ending in (*TABLES, "pdf", "mbcase"):

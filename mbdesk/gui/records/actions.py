@@ -13,7 +13,7 @@ from mbdesk.gui.jobs import Job
 from mbdesk.gui.shell import Shell
 from mbdesk.gui.widgets.controls import open_dialog
 
-FIRST_BACKUP_MS = 60_000
+FIRST_BACKUP_MS = 20_000
 BACKUP_CHECK_MS = 600_000
 
 
@@ -85,7 +85,8 @@ def _open_with(shell: Shell, dialog: str, loader: str, *arguments: object) -> No
 
 
 def _keep_backing_up(shell: Shell) -> None:
-    job, timer = Job(shell.widget), QTimer(shell.widget, objectName="backups")
+    job, timer = Job(shell.widget), QTimer(shell.widget)
+    timer.setObjectName("backups")
 
     def back_up() -> None:
         timer.setInterval(BACKUP_CHECK_MS)

@@ -14,7 +14,8 @@ from mbdesk.workflows.cases import exports, trail
 
 class AuditDialog(QDialog):
     def __init__(self, shell: Shell, entries: TextTable) -> None:
-        super().__init__(shell.widget, windowTitle="Audit trail")
+        super().__init__(shell.widget)
+        self.setWindowTitle("Audit trail")
         self._job = Job(self)
         self.table = TableView(entries)
         self.verdict = Label(role="note")

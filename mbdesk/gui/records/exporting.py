@@ -83,7 +83,8 @@ class ResultsDialog(SavingDialog):
             {False: "All cases", **(selection if self._selected else {})}, len(self._selected) > 1
         )
         self.format = Choice(TABLE_FORMATS)
-        self.identified = QRadioButton("With patients' details", checked=True)
+        self.identified = QRadioButton("With patients' details")
+        self.identified.setChecked(True)
         self.deidentified = QRadioButton("De-identified")
         self.lay_out(
             fields({"Cases": self.only_selected, "Format": self.format}),

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from mbdesk.domain.case import Findings, Tp53
 from mbdesk.domain.records import StoredCase
 from mbdesk.domain.terms import G3_OR_G4, GROUPS, Status
+from mbdesk.figures.diagnosis import case_headline
 from mbdesk.figures.wording import group_headline
 from mbdesk.gui.records.form import Choice, Paragraphs, SavingDialog, case_heading, fields
 from mbdesk.gui.shell import Shell
@@ -20,7 +21,7 @@ class FindingsDialog(SavingDialog):
     def __init__(self, shell: Shell, stored: StoredCase) -> None:
         super().__init__(shell, "Findings")
         self._stored = stored
-        findings, answer = stored.case.findings, stored.case.integrated
+        findings = stored.case.findings
         self.is_medulloblastoma = Choice(DIAGNOSES, findings.is_medulloblastoma)
         self.histology = QLineEdit(
             findings.histology, placeholderText="Such as: classic medulloblastoma"
@@ -31,7 +32,7 @@ class FindingsDialog(SavingDialog):
         self.override = Choice({None: "None", **groups}, findings.override_group)
         self.comment = Paragraphs(findings.comment)
         self.reason = Paragraphs(findings.reason, hint="Needed for an override or a comment")
-        computed = group_headline(answer.status, answer.group, answer.conditional)
+        computed = case_headline(stored.case)
         tests = {
             "Histology shows": self.is_medulloblastoma,
             "Histological diagnosis": self.histology,
@@ -43,7 +44,7 @@ class FindingsDialog(SavingDialog):
             "Comment": self.comment,
             "Reason": self.reason,
         }
-        beside = f"The report shows this beside the computed result, which stays. {computed}."
+        beside = f"Computed: {computed}. The report keeps that, and shows your opinion beside it."
         self.lay_out(
             *case_heading(stored),
             Card(Label("Histology and other tests", "heading"), fields(tests)),

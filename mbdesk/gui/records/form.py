@@ -79,7 +79,8 @@ class SavingDialog(QDialog):
     case_saved = Signal(str)
 
     def __init__(self, shell: Shell, title: str, verb: str = "Save") -> None:
-        super().__init__(shell.widget, windowTitle=title)
+        super().__init__(shell.widget)
+        self.setWindowTitle(title)
         self.shell = shell
         self.job = Job(self)
         self.error = Label(role="error")
@@ -92,6 +93,7 @@ class SavingDialog(QDialog):
         self.setLayout(column(*items, self.error, self.buttons(), margin=MARGIN))
         self.save_button.setDefault(True)
         self.setMinimumWidth(width)
+        self.resize(width, self.heightForWidth(width))
 
     def buttons(self) -> QLayout:
         return row(STRETCH, self.cancel_button, self.save_button)

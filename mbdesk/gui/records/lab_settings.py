@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from mbdesk.domain.case import Lab
 from mbdesk.gui.records.form import Choice, Paragraphs, SavingDialog, fields
@@ -28,7 +28,7 @@ class LabDialog(SavingDialog):
         self.choose_button = button("Choose…", self._choose_logo)
         self.remove_button = button("Remove", lambda: self._show_logo(b""))
         self._show_logo(lab.logo)
-        rows = {
+        rows: dict[str, QWidget | QLayout] = {
             "Laboratory": self.name,
             "Address": self.address,
             "Logo": row(self.logo_view, STRETCH, self.choose_button, self.remove_button),

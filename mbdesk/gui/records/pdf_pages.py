@@ -112,4 +112,4 @@ def _page(image: QImage, ratio: float) -> QLabel:
 
 def fill_height(dialog: QWidget) -> None:
     room = dialog.screen().availableGeometry().height()
-    dialog.resize(dialog.sizeHint().width(), min(1000, room - 80))
+    dialog.resize(dialog.minimumSizeHint().width(), min(1000, room - 80))

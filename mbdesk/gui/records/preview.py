@@ -17,7 +17,8 @@ from mbdesk.workflows.cases.trail import note_printed
 
 class PreviewDialog(QDialog):
     def __init__(self, shell: Shell, stored: StoredCase) -> None:
-        super().__init__(shell.widget, windowTitle="Report")
+        super().__init__(shell.widget)
+        self.setWindowTitle("Report")
         self._shell, self._stored = shell, stored
         self.version = Choice(_versions(stored))
         self.version.setAccessibleName("Version of the report")

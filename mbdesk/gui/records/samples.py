@@ -18,7 +18,8 @@ class MoveDialog(SavingDialog):
         self.form = LinkForm(Link())
         advice = (
             "Enter whose sample it is. For a patient or specimen on record, the record number or "
-            "accession number is enough. Findings do not move with it."
+            "accession number is enough. "
+            "The details and findings that were entered for the wrong patient do not go with it."
         )
         self.lay_out(
             *case_heading(stored),

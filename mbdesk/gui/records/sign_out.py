@@ -27,7 +27,8 @@ class SignOutDialog(SavingDialog):
         self._stored = stored
         self._obstacles = signing.obstacles(stored)
         self.pages = PagesView()
-        self.signer = QLineEdit(accessibleName="Your full name")
+        self.signer = QLineEdit()
+        self.signer.setAccessibleName("Your full name")
         self.reason = Paragraphs(lines=3, hint="It is printed on the amended report")
         self.reason.setAccessibleName("Reason for the amendment")
         self.warnings_read = QCheckBox("I have looked into this")

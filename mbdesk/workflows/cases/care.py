@@ -10,6 +10,7 @@ from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.store import audit, backups, location, restoring, specimens
 from mbdesk.store.audit import Action
 from mbdesk.store.database import Database, reading
+from mbdesk.store.encoding import time_of
 from mbdesk.workflows.cases.erasing import erase_again
 from mbdesk.workflows.cases.trail import noting
 
@@ -67,7 +68,7 @@ def back_up(target: Path, progress: Progress = SILENT, *, overwrite: bool = Fals
 def look_into(backup: Path) -> BackupContent:
     with backups.opened(backup) as db:
         last = audit.latest(db, None, 1)
-        changed = datetime.fromisoformat(last[0][0].time) if last else None
+        changed = time_of(last[0][0].time) if last else None
         return BackupContent(specimens.count(db), changed)
 
 

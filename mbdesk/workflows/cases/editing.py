@@ -56,7 +56,7 @@ def edit_details(
         latest = specimens.load(db, case_id)
         if not changed:
             return assemble(db, latest)
-        audit.record(db, Action.DETAILS_EDITED, case_id, " ".join(changed))
+        audit.record(db, Action.DETAILS_EDITED, case_id, ", ".join(changed))
         stored = revise(db, replace(latest, patient_id=patient_id, specimen=link.specimen))
         patients.drop_if_unused(db, header.patient_id)
         return stored
@@ -113,7 +113,7 @@ def withdraw_sample(run_id: str, reason: str) -> StoredCase:
 def _edit_findings(db: Database, header: Header, findings: Findings) -> StoredCase:
     findings = checked_findings(findings)
     if changed := changed_fields(header.findings, findings):
-        audit.record(db, Action.FINDINGS_EDITED, header.id, " ".join(changed))
+        audit.record(db, Action.FINDINGS_EDITED, header.id, ", ".join(changed))
         return revise(db, replace(header, findings=findings))
     return assemble(db, header)
 

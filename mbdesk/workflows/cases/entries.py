@@ -61,7 +61,8 @@ def checked_findings(findings: Findings) -> Findings:
 
 
 def changed_fields(before: Entry, after: Entry) -> list[str]:
-    return [name for name, value in vars(before).items() if value != getattr(after, name)]
+    names = [name for name, value in vars(before).items() if value != getattr(after, name)]
+    return [name.replace("_", " ") for name in names]
 
 
 def _tidy(entry: Entry) -> Entry:

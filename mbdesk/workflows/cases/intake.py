@@ -1,7 +1,7 @@
 """Keeps classified samples as cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -60,7 +60,7 @@ class RunKeeper:
 
 def add_cases(
     classified: Sequence["Classified"],
-    options: ImportOptions = ImportOptions(),
+    options: ImportOptions | Sequence[ImportOptions] = ImportOptions(),
     links: Sequence[Link | None] | None = None,
     progress: Progress = SILENT,
     *,
@@ -68,20 +68,22 @@ def add_cases(
 ) -> list[Added]:
     """All the samples or none. One whose accession number is on record joins that case.
 
-    `links` has an entry for each sample. `again` stores even those that are known.
+    `links` has an entry for each sample, as may `options`.
+    `again` stores even those that are known.
     """
     checked = [checked_link(link or Link()) for link in links or [None] * len(classified)]
-    samples = list(zip(classified, checked, strict=True))
+    choices = [options] * len(checked) if isinstance(options, ImportOptions) else options
+    samples = list(zip(classified, checked, choices, strict=True))
     added = []
     with writing() as db:
         keeper = RunKeeper(db, len(samples))
-        for each, link in progress.each(samples, "Saving the cases"):
+        for each, link, chosen in progress.each(samples, "Saving the cases"):
             profile, result = each.profile, each.result
             if not again and (case_id := _earlier_import(db, keeper.profiles, profile, result)):
                 added.append(Added(result.sample, case_id, known=True))
                 continue
             header = case_for(db, link)
-            run = Run(new_id(), now(), options, result)
+            run = Run(new_id(), now(), _own_choices(chosen, profile), result)
             keeper.add(header.id, run, profile)
             if header.revisions:
                 refuse_mixed_origins(db, header.id)
@@ -89,6 +91,13 @@ def add_cases(
             revise(db, header)
             added.append(Added(result.sample, header.id, known=False))
     return added
+
+
+def _own_choices(options: ImportOptions, profile: Profile) -> ImportOptions:
+    """Without other samples' names, which would outlast their erasure and travel in case files."""
+    own = {well.position for well in profile.wells}
+    plate = {position: well for position, well in options.plate.items() if position in own}
+    return replace(options, plate=plate, targets=dict(options.targets), ignored_columns=())
 
 
 def _earlier_import(

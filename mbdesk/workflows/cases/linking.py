@@ -49,7 +49,7 @@ def update_patient(db: Database, patient_id: str, patient: Patient) -> None:
     patients.save(db, patient_id, patient)
     if known and (changed := changed_fields(known, patient)):
         for case_id in patients.case_ids(db, patient_id):
-            audit.record(db, Action.DETAILS_EDITED, case_id, " ".join(changed))
+            audit.record(db, Action.DETAILS_EDITED, case_id, ", ".join(changed))
             revise(db, specimens.load(db, case_id))
 
 
@@ -73,7 +73,7 @@ def case_for(db: Database, link: Link) -> Header:
     specimen = combined(header.specimen, link.specimen, f"The {whose}")
     changed = changed_fields(header.specimen, specimen)
     if changed := changed + ["patient"] * (patient_id != header.patient_id):
-        audit.record(db, Action.DETAILS_EDITED, case_id, " ".join(changed))
+        audit.record(db, Action.DETAILS_EDITED, case_id, ", ".join(changed))
     return replace(specimens.load(db, case_id), patient_id=patient_id, specimen=specimen)
 
 

@@ -16,7 +16,7 @@ from mbdesk.figures.wording import headline
 from mbdesk.store import audit, lookalikes, patients, reports, runs, specimens
 from mbdesk.store.audit import Action
 from mbdesk.store.database import Database, reading, writing
-from mbdesk.store.encoding import encode, new_id, now
+from mbdesk.store.encoding import new_id, now, packed
 from mbdesk.store.profiles import Profiles
 from mbdesk.workflows.cases.assembly import revise
 from mbdesk.workflows.cases.browsing import lots
@@ -91,7 +91,7 @@ def preview(pack: Pack, progress: Progress = SILENT) -> Preview:
             before, after = headline(run.result), headline(result)
             if before != after:
                 changes.append(Change(case_id, result.sample, patient, before, after, signed))
-            if not signed and encode(result) != encode(run.result):
+            if not signed and packed(result) != packed(run.result):
                 unsigned.append(run.id)
             if profile.skipped_features and result.card.id != run.result.card.id:
                 partly_kept += not wanted <= profile.index.keys()

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 
 from mbdesk.domain.errors import StorageError
 from mbdesk.domain.progress import SILENT, Progress
@@ -42,7 +41,7 @@ def history(case_id: str | None = None, limit: int = ENTRIES_SHOWN) -> TextTable
     rows = (
         (
             str(entry.number),
-            f"{datetime.fromisoformat(entry.time).astimezone():%Y-%m-%d %H:%M:%S}",
+            entry.time[:19].replace("T", " "),
             entry.account,
             entry.action.capitalize(),
             entry.case_id,

@@ -15,7 +15,7 @@ from mbdesk.domain.records import Link, Run
 from mbdesk.store import audit, patients, reports, runs, specimens
 from mbdesk.store.audit import Action
 from mbdesk.store.database import Database, reading, writing
-from mbdesk.store.encoding import decode, encode, new_id, number_key
+from mbdesk.store.encoding import new_id, number_key, packed
 from mbdesk.store.profiles import FlatProfile, Profiles, flatten, unflatten
 from mbdesk.store.specimens import Header
 from mbdesk.workflows.cases.assembly import publish, revise
@@ -87,7 +87,7 @@ def case_file(case_id: str) -> bytes:
             case = replace(issued.case, release=None)
             signed.append(_Report(case, release, issued.run_ids, issued.patient_id, pdf))
         patient = patients.load(db, header.patient_id)
-    return gzip.compress(encode(_CaseFile(FORMAT_VERSION, header, patient, samples, signed)), 3)
+    return gzip.compress(packed(_CaseFile(FORMAT_VERSION, header, patient, samples, signed)), 3)
 
 
 def import_case(path: Path, *, prefer_file: bool = False) -> str:
@@ -117,9 +117,9 @@ def _read(path: Path) -> _CaseFile:
             content = stream.read(LARGEST_CASE_BYTES + 1)
         if len(content) > LARGEST_CASE_BYTES:
             raise ValueError(f"it holds more than {LARGEST_CASE_BYTES // 2**20} MB")
-        if decode(content, _Version).mbdesk_case > FORMAT_VERSION:
+        if msgspec.msgpack.decode(content, type=_Version).mbdesk_case > FORMAT_VERSION:
             raise InputError(f"{path} was saved by a newer version of mbdesk. Install that one.")
-        file = decode(content, _CaseFile)
+        file = msgspec.msgpack.decode(content, type=_CaseFile)
         _check(file)
     except (OSError, EOFError, ValueError, RecursionError, zlib.error) as error:
         raise InputError(
