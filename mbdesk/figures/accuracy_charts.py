@@ -54,7 +54,7 @@ def calibration_chart(bins: Sequence[CalibrationBin]) -> Chart:
     x = [each.probability for each in bins]
     reaches = [(*wilson_interval(each.correct, each.n), np.nan) for each in bins]
     tips = [f"{each.correct} of {each.n} right" for each in bins]
-    layers = [
+    layers: list[Layer] = [
         _DIAGONAL,
         Line(np.repeat(x, 3), np.ravel(reaches), GREY),
         Points(x, [each.correct / each.n for each in bins], INK, tips=tips),

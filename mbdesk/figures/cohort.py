@@ -51,7 +51,8 @@ def embedding_chart(
         layers.append(
             Points(x[rows], y[rows], style.colour, style.shape, size, 0.85, style.name, tips, keys)
         )
-    return Chart(layers, *(Axis(label, ticks=()) for label in embedding.axes), zoomable=True)
+    across, up = (Axis(label, ticks=()) for label in embedding.axes)
+    return Chart(layers, across, up, zoomable=True)
 
 
 def evidence_chart(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mbdesk.domain.card import CohortCredit, ModelCard
 from mbdesk.domain.shares import share
+from mbdesk.domain.terms import GROUPS
 from mbdesk.domain.text import TextTable
 from mbdesk.figures.accuracy_charts import confusion_chart
 from mbdesk.figures.chart import Panel
@@ -17,6 +18,13 @@ METHOD_NAMES = {
     "svd-pmr": "SHH subtypes (TL-SVDPMR)",
     "six-gene": "Six-gene panel",
     "sarc": "Gene panel search (SARC)",
+}
+_OUTPUT_NAMES = {
+    "group": "Group",
+    "tumour_check": "Tumour check",
+    "subgroup": "Seven subgroups",
+    "shh_subtype": "SHH subtype",
+    "g34_subtype": "Subtype of Group 3 or 4",
 }
 
 
@@ -40,8 +48,9 @@ def training_panels(card: ModelCard) -> list[Panel]:
     return [cohorts_panel(card.cohorts), _accuracy(card), *_sections(card)]
 
 
-def counts_words(counts: dict[str, int]) -> str:
-    return ", ".join(f"{style_of(label).name} {count}" for label, count in counts.items())
+def _counts_words(counts: dict[str, int]) -> str:
+    labels = [*(group for group in GROUPS if group in counts), *sorted(counts.keys() - set(GROUPS))]
+    return ", ".join(f"{style_of(label).name}: {counts[label]}" for label in labels)
 
 
 def _sections(card: ModelCard) -> list[Panel]:
@@ -49,7 +58,7 @@ def _sections(card: ModelCard) -> list[Panel]:
 
 
 def cohorts_panel(cohorts: Sequence[CohortCredit]) -> Panel:
-    rows = [(each.name, counts_words(each.counts), each.credit) for each in cohorts]
+    rows = [(each.name, _counts_words(each.counts), each.credit) for each in cohorts]
     shown = 3 if any(each.credit for each in cohorts) else 2
     table = TextTable(("Cohort", "Samples", "Credit")[:shown], tuple(row[:shown] for row in rows))
     return Panel("Training cohorts", table=table, wide=True)
@@ -73,7 +82,7 @@ def _about(card: ModelCard) -> Panel:
         ("Method", METHOD_NAMES.get(card.method, card.method)),
         ("Paper", card.paper),
         *(
-            (_output_name(output), evidence_words(evidence))
+            (_OUTPUT_NAMES.get(output, output), evidence_words(evidence))
             for output, evidence in card.evidence.items()
         ),
         ("A call needs", f"a probability of {card.thresholds['call']:.0%}"),
@@ -85,8 +94,3 @@ def _about(card: ModelCard) -> Panel:
     )
     table = TextTable(("Item", "Value"), tuple(row for row in rows if row[1]))
     return Panel("Method and evidence", table=table, wide=True)
-
-
-def _output_name(output: str) -> str:
-    words = [word.upper() if word in ("shh", "who") else word for word in output.split("_")]
-    return "Evidence: " + " ".join(words)

@@ -1,5 +1,6 @@
 """A verification as the window, the terminal and the PDF show it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from mbdesk import __version__
@@ -18,7 +19,8 @@ def verification_panels(verification: Verification, plain: bool = False) -> list
     """`plain` gives the confusion matrix as a table, for the terminal."""
     confusion = _confusion(verification)
     return [
-        _summary(verification),
+        _outcome(verification),
+        _counts(verification),
         Panel(
             "Confusion matrix",
             "Every labelled medulloblastoma under its most probable group, no-calls included.",
@@ -36,6 +38,7 @@ def verification_panels(verification: Verification, plain: bool = False) -> list
             table=_samples_table(verification.disagreements),
             wide=True,
         ),
+        *_no_calls(verification),
         *left_out_panels(verification.left_out),
         _provenance(verification),
     ]
@@ -51,7 +54,7 @@ def left_out_panels(left_out: Sequence[LeftOut]) -> list[Panel]:
     return [Panel(f"Samples left out: {len(rows)}", table=table, wide=True)] if rows else []
 
 
-def _summary(verification: Verification) -> Panel:
+def _counts(verification: Verification) -> Panel:
     counts = verification.counts
     rows = [
         ("Most probable group is right", share(counts.correct, counts.n)),
@@ -63,8 +66,14 @@ def _summary(verification: Verification) -> Panel:
         given = sum(each.result.group is not None for each in others)
         rows.append(("Other tumours and tissues given a group", share(given, len(others))))
     rows += [
-        (f"{each.title} is right", share(each.correct, each.n)) for each in verification.subtypes
+        (f"Right: {each.title}", share(each.correct, each.n)) for each in verification.subtypes
     ]
+    table = TextTable(("Measure", "Count, share (95% interval)"), tuple(rows))
+    return Panel("Calls", table=table, wide=True)
+
+
+def _outcome(verification: Verification) -> Panel:
+    counts = verification.counts
     sentences = [f"Labelled medulloblastomas: {counts.n}. Patients: {verification.patients}."]
     if verification.left_out:
         sentences.append(f"Left out, and listed below: {len(verification.left_out)}.")
@@ -74,8 +83,16 @@ def _summary(verification: Verification) -> Panel:
             "patient, so these figures overstate its accuracy."
         )
     sentences.append(verification.standing.message)
-    table = TextTable(("Measure", "Count, share (95% interval)"), tuple(rows))
-    return Panel("Outcome", " ".join(sentences), table=table, wide=True)
+    return Panel("Outcome", " ".join(sentences), wide=True)
+
+
+def _no_calls(verification: Verification) -> list[Panel]:
+    firsts = [r for each in verification.samples if each.label for r in each.result.reasons[:1]]
+    examples = {reason.code: reason.message for reason in firsts}
+    counts = Counter(reason.code for reason in firsts).most_common()
+    rows = tuple((str(count), examples[code]) for code, count in counts)
+    table = TextTable(("Samples", "Reason, as given for one of them"), rows)
+    return [Panel("No-calls", table=table, wide=True)] if rows else []
 
 
 def _confusion(verification: Verification) -> dict[str, dict[str, int]]:

@@ -45,13 +45,13 @@ class FittedSamples:
         names = set(self.names.tolist())
         return np.array([not names.isdisjoint(_digests(sample)) for sample in samples])
 
-    def same_values(self, samples: Sequence[Labelled]) -> Array:
-        """Samples by fitted samples: whether they are one measurement, whatever its name.
+    def share_values(self, samples: Sequence[Labelled]) -> Array:
+        """Whether each sample is one of the fitted measurements, whatever its name.
 
         Values are compared as they stand, and by their order, which survives a change of scale.
         """
         new = _values(samples, self.features.tolist())
-        return _equal(new, self.values) | _same_order(new, self.values)
+        return np.asarray((_equal(new, self.values) | _same_order(new, self.values)).any(axis=1))
 
 
 def remember(card: ModelCard, fitted: FittedSamples) -> None:

@@ -39,19 +39,23 @@ _OTHER_TISSUE = re.compile(r"\b(?:other|normal|healthy|cerebellum|control)\b")
 
 # WHO's SHH-1 to SHH-4 are Cavalli's beta, gamma, alpha and delta.
 _SHH_SUBTYPES = {
-    "SHH_alpha": "alpha|3",
-    "SHH_beta": "beta|1",
-    "SHH_gamma": "gamma|2",
-    "SHH_delta": "delta|4",
+    "SHH_alpha": "alpha|3|3alpha",
+    "SHH_beta": "beta|1|1beta",
+    "SHH_gamma": "gamma|2|2gamma",
+    "SHH_delta": "delta|4|4delta",
     "SHH-Infant": "inf|infants?",
     "SHH-Child": "child|children|childhood|old|oldchild|chl|chlad",
 }
 _RISKS = {"LowRisk": "lowrisk|low|lr", "HighRisk": "highrisk|high|hr"}
+_NUMERALS = {
+    f"MB_G34_{numeral.upper()}": f"(?:mb)?(?:g34|grp34|group34)?{numeral}"
+    for numeral in ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
+}
 _SUBTYPES = {
     Group.WNT: {},
     Group.SHH: _SHH_SUBTYPES,
-    Group.G3: {f"Grp3-{risk}": words for risk, words in _RISKS.items()},
-    Group.G4: {f"Grp4-{risk}": words for risk, words in _RISKS.items()},
+    Group.G3: {f"Grp3-{risk}": words for risk, words in _RISKS.items()} | _NUMERALS,
+    Group.G4: {f"Grp4-{risk}": words for risk, words in _RISKS.items()} | _NUMERALS,
 }
 
 

@@ -148,8 +148,8 @@ class _LabelTable:
             return None
         if label.group is None:
             diagnosis = _first(row, self._diagnosis_columns)
-            named = parse_label(diagnosis)
-            is_specific = named and named.other_diagnosis
+            # A diagnosis by histology may be the medulloblastoma that the label corrects.
+            is_specific = is_known(diagnosis) and "medulloblastoma" not in diagnosis.casefold()
             return Label(other_diagnosis=diagnosis) if is_specific else label
         subtype = _first(row, [h for h in self._subtype_columns if h != self.group_column])
         if label.subtype or not is_known(subtype):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from mbdesk.calling.methylation.subtypes import G34_NAMES, SHH_NAMES
 from mbdesk.domain.card import ModelCard
 from mbdesk.domain.result import Result
 from mbdesk.domain.shares import share
@@ -11,11 +12,17 @@ from mbdesk.domain.terms import GROUPS, Evidence
 from mbdesk.domain.text import Section
 from mbdesk.domain.verification import Standing, SubtypeCount
 from mbdesk.training.cohort import Labelled
-from mbdesk.training.label_names import subtype_name
+from mbdesk.training.label_names import SEVEN_SUBGROUPS
 from mbdesk.training.tally import Judged, tally_table
 
 FEWEST_SAMPLES = 30
 LOWEST_PERCENT_RIGHT = 90
+# By level: what a result calls each label.
+SUBTYPE_LEVELS = {
+    "subgroup": {name: name for name in SEVEN_SUBGROUPS},
+    "shh_subtype": SHH_NAMES,
+    "g34_subtype": G34_NAMES,
+}
 
 Tested = tuple[Labelled, Result]
 
@@ -25,23 +32,15 @@ def judged(tested: Sequence[Tested]) -> list[Judged]:
 
 
 def count_subtypes(tested: Sequence[Tested]) -> tuple[SubtypeCount, ...]:
-    """For each level whose classes the labels use. A subtype that was not given is not right."""
-    levels = {each.level: each for _, result in tested for each in result.subtypes}
+    """Of the most probable subtype, at each level that the labels name. A no-call is not right."""
+    titles = {each.level: each.title for _, result in tested for each in result.subtypes}
     counts = []
-    for level, example in levels.items():
-        offered = [
-            (sample.group, name)
-            for sample, result in tested
-            for each in result.subtypes
-            if each.level == level
-            for name in each.probabilities
-        ]
-        classes = {subtype_name(group, name) for group, name in set(offered) if group} - {""}
-        labelled = [(sample, result) for sample, result in tested if sample.subtype in classes]
-        if labelled:
-            right = sum(_subtype_given(*pair, level) == pair[0].subtype for pair in labelled)
-            missing = tuple(sorted(classes - {sample.subtype for sample, _ in labelled}))
-            counts.append(SubtypeCount(level, example.title, len(labelled), right, missing))
+    for level, names in SUBTYPE_LEVELS.items():
+        labelled = [(names[s.subtype], result) for s, result in tested if s.subtype in names]
+        if labelled and level in titles:
+            right = sum(name == _best_subtype(result, level) for name, result in labelled)
+            missing = tuple(sorted(set(names.values()) - {name for name, _ in labelled}))
+            counts.append(SubtypeCount(level, titles[level], len(labelled), right, missing))
     return tuple(counts)
 
 
@@ -92,6 +91,6 @@ def _shortfall(n: int, right: int, missing: Sequence[str]) -> str:
     return ""
 
 
-def _subtype_given(sample: Labelled, result: Result, level: str) -> str:
-    given = next((each.label for each in result.subtypes if each.level == level), None)
-    return subtype_name(sample.group, given) if given and sample.group else ""
+def _best_subtype(result: Result, level: str) -> str | None:
+    chances = next((each.probabilities for each in result.subtypes if each.level == level), {})
+    return max(chances, key=chances.__getitem__, default=None)

@@ -12,7 +12,6 @@ from mbdesk.domain.progress import Progress
 from mbdesk.domain.table import ImportOptions, Wanted
 from mbdesk.domain.terms import Assay
 from mbdesk.domain.verification import LeftOut
-from mbdesk.figures.wording import ASSAY_NAMES
 from mbdesk.readers.geo import read_series_facts
 from mbdesk.readers.plain import read_text_table
 from mbdesk.training.cohort import Cohort, Labelled
@@ -45,8 +44,8 @@ class Loaded:
         return [sample for cohort in self.cohorts for sample in cohort.samples]
 
     @property
-    def assay(self) -> Assay:
-        return self.cohorts[0].samples[0].profile.assay
+    def assays(self) -> list[Assay]:
+        return sorted({sample.profile.assay for sample in self.samples})
 
 
 def load_cohorts(files: Sequence[CohortFiles], wanted: Wanted | None, progress: Progress) -> Loaded:
@@ -63,15 +62,6 @@ def load_cohorts(files: Sequence[CohortFiles], wanted: Wanted | None, progress: 
         cohorts.append(Cohort(name, tuple(matched.samples), study=name))
         left_out += matched.left_out
     return Loaded(_join_shared_patients(cohorts), tuple(left_out))
-
-
-def require_one_assay(loaded: Loaded) -> None:
-    assays = sorted({ASSAY_NAMES[sample.profile.assay] for sample in loaded.samples})
-    if len(assays) > 1:
-        raise InputError(
-            f"The data mix assays: {' and '.join(assays)}. A pack is for one assay, "
-            "so give the files of one at a time."
-        )
 
 
 def read_label_rows(path: Path, headings: Sequence[str] = ()) -> list[Row]:

@@ -17,7 +17,7 @@ from mbdesk.readers.plain import read_text_table
 from mbdesk.training import recipes
 from mbdesk.training.fitted_samples import FittedSamples, remember
 from mbdesk.workflows import packs
-from mbdesk.workflows.cohorts import CohortFiles, Loaded, load_cohorts, require_one_assay
+from mbdesk.workflows.cohorts import CohortFiles, Loaded, load_cohorts
 
 LARGEST_SEED = 2**31 - 1
 
@@ -49,8 +49,8 @@ METHODS = {
         compares=True,
     ),
     "svd-pmr": Method(
-        "The SHH subtypes alpha, beta, gamma and delta from methylation arrays. "
-        "The labels must name them.",
+        "The SHH subtypes alpha, beta, gamma and delta from methylation arrays where the labels "
+        "name them, and otherwise the four groups.",
         (Assay.METHYLATION,),
         Assay.METHYLATION,
     ),
@@ -84,12 +84,11 @@ class Request:
 
 def load_training_data(method: str, files: Sequence[CohortFiles], progress: Progress) -> Loaded:
     loaded = load_cohorts(files, None, progress)
-    require_one_assay(loaded)
-    if loaded.assay not in METHODS[method].assays:
-        fitting = [name for name, each in METHODS.items() if loaded.assay in each.assays]
+    if unfit := [assay for assay in loaded.assays if assay not in METHODS[method].assays]:
+        fitting = [name for name, each in METHODS.items() if unfit[0] in each.assays]
         raise InputError(
-            f"The method {method} cannot be fitted on these data ({ASSAY_NAMES[loaded.assay]}). "
-            f"Choose {' or '.join(fitting)}."
+            f"The method {method} cannot be fitted on these data: {ASSAY_NAMES[unfit[0]]}. "
+            f"Choose {' or '.join(fitting)}, or leave those files out."
         )
     return loaded
 
@@ -121,13 +120,17 @@ def train_pack(request: Request, loaded: Loaded, progress: Progress = SILENT) ->
     settings = settings_for(request)
     share = 0.25 if request.compare else 1.0
     pack = recipes.train(request.method, loaded.cohorts, settings, progress.part(0, share))
-    if not request.compare:
-        return pack
-    from mbdesk.training.comparison.run import compare
+    sections = pack.card.validation.sections
+    if request.compare:
+        from mbdesk.training.comparison.run import compare
 
-    sections = compare(request.method, loaded.cohorts, settings, progress.part(share, 1))
-    validation = replace(pack.card.validation, sections=pack.card.validation.sections + sections)
-    return Pack(replace(pack.card, validation=validation), pack.arrays)
+        sections += compare(request.method, loaded.cohorts, settings, progress.part(share, 1))
+    validation = replace(pack.card.validation, sections=sections)
+    # Reports show the title, and must not read as if the bundled pack had made the call.
+    title = pack.card.title
+    if settings.pack_id not in title:
+        title += f" ({settings.pack_id})"
+    return Pack(replace(pack.card, title=title, validation=validation), pack.arrays)
 
 
 def save_trained(pack: Pack, loaded: Loaded, path: Path) -> ModelCard:

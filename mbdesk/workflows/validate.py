@@ -17,6 +17,7 @@ from mbdesk.domain.terms import GROUPS, Evidence
 from mbdesk.domain.verification import Checked, Standing, Verification
 from mbdesk.figures.palette import style_of
 from mbdesk.figures.verification import every_sample_panel, verification_panels
+from mbdesk.figures.wording import ASSAY_NAMES
 from mbdesk.training import metrics
 from mbdesk.training.cohort import Labelled
 from mbdesk.training.fitted_samples import recall
@@ -24,7 +25,7 @@ from mbdesk.training.promotion import Tested, assess, count_subtypes, judged, pr
 from mbdesk.training.tally import summarise
 from mbdesk.workflows import packs
 from mbdesk.workflows.classify import Models
-from mbdesk.workflows.cohorts import CohortFiles, Loaded, load_cohorts, require_one_assay
+from mbdesk.workflows.cohorts import CohortFiles, Loaded, load_cohorts
 
 UNKNOWN_TRAINING = (
     "The pack is not promoted, because it was not trained on this computer and so the samples "
@@ -48,7 +49,12 @@ def validate(
     path = packs.locate_pack(pack_name) if pack_name else None
     models = Models(load_pack(path) if path else None)
     loaded = load_cohorts(files, models.wanted, progress.part(0, 0.6))
-    require_one_assay(loaded)
+    assay, *others = loaded.assays
+    if others:
+        raise InputError(
+            f"The data mix assays: {' and '.join(ASSAY_NAMES[each] for each in loaded.assays)}. "
+            "A pack is for one assay, so verify one at a time."
+        )
     samples = progress.part(0.6, 0.95).each(loaded.samples, "Classifying")
     tested = [(sample, models.call(sample.profile)) for sample in samples]
     if not judged(tested):
@@ -57,7 +63,7 @@ def validate(
             "to measure. Add samples labelled WNT, SHH, Group 3 or Group 4."
         )
     progress.update(0.95, "Measuring")
-    path = path or packs.installed_path(packs.active_name(loaded.assay))
+    path = path or packs.installed_path(packs.active_name(assay))
     pack = load_pack(path)
     fitted_on = _fitted_on(pack.card, loaded.samples, independent)
     verification = _measure(pack.card, loaded, tested, fitted_on or [False] * len(tested))
@@ -178,7 +184,7 @@ def _fitted_on(
     fitted = recall(card)
     if fitted is None:
         return [False] * len(samples) if independent else None
-    seen = fitted.same_values(samples).any(axis=1)
+    seen = fitted.share_values(samples)
     if not independent:
         seen |= fitted.share_a_name(samples)
     patients = {sample.participant for sample, hit in zip(samples, seen, strict=True) if hit}

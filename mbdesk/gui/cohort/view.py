@@ -29,11 +29,13 @@ class CohortView(QDialog):
         self.setWindowTitle("Cohort view")
         self._overviews = overviews
         self._tsne_job, self._labels_job = Job(self), Job(self)
-        self.assay = QComboBox(accessibleName="Assay")
+        self.assay = QComboBox()
+        self.assay.setAccessibleName("Assay")
         self.assay.addItems(
             [f"{ASSAY_NAMES[o.assay]}: {counted(len(o.samples), 'sample')}" for o in overviews]
         )
-        self.colour_by = QComboBox(accessibleName="Colour by")
+        self.colour_by = QComboBox()
+        self.colour_by.setAccessibleName("Colour by")
         self.colour_by.addItems(["Colour by call", "Colour by label", "Colour by batch"])
         self.labels_button = button("Add labels…", self._choose_labels)
         self.save_button = button("Save plot…", self._save)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from mbdesk.figures.wording import ASSAY_NAMES
@@ -14,7 +14,10 @@ DAMAGED = "Cannot be used"
 
 class PackList(QTreeWidget):
     def __init__(self) -> None:
-        super().__init__(rootIsDecorated=False, itemsExpandable=False, indentation=12)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(12)
         self.setAccessibleName("Model packs")
         self.setHeaderLabels(["Pack", "Evidence", "In use"])
         self.header().setStretchLastSection(False)
@@ -41,6 +44,7 @@ class PackList(QTreeWidget):
                 headings[heading], [entry.name, evidence, "Active" * entry.is_active]
             )
             item.setToolTip(0, tooltip(entry.card.title if entry.card else entry.problem))
+            item.setSizeHint(0, self._row_size())
             self._items[entry.name] = item
         self.expandAll()
         self.choose(choose if choose in self._items else entries[0].name)
@@ -48,10 +52,14 @@ class PackList(QTreeWidget):
     def choose(self, name: str) -> None:
         self.setCurrentItem(self._items[name])
 
+    def _row_size(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 12)
+
     def _heading(self, text: str) -> QTreeWidgetItem:
         item = QTreeWidgetItem(self, [text])
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         item.setFirstColumnSpanned(True)
+        item.setSizeHint(0, self._row_size())
         font = item.font(0)
         font.setBold(True)
         item.setFont(0, font)

@@ -36,7 +36,8 @@ class ModelsPage(QWidget):
         self.train_button = button("Train a new pack…", self._train)
         self.import_button = button("Import…", self._import)
         self.title = Label(role="title")
-        self.standing = Label()
+        self.standing = Label(role="muted")
+        self.caution = Label(role="warning")
         self.verify_button = button("Verify on my samples…", self._verify, primary=True)
         self.activate_button = button("Make active", self._activate)
         self.revert_button = button("Go back", self._revert)
@@ -60,7 +61,9 @@ class ModelsPage(QWidget):
             STRETCH,
         )
         self._scroll = scrolling(self.panels)
-        right.setLayout(column(self.title, self.standing, actions, self._scroll, margin=MARGIN))
+        right.setLayout(
+            column(self.title, self.standing, self.caution, actions, self._scroll, margin=MARGIN)
+        )
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(left)
         splitter.addWidget(right)
@@ -80,10 +83,7 @@ class ModelsPage(QWidget):
         card = entry.card if entry else None
         self.title.setText(card.title if card else entry.name if entry else "Model packs")
         self.standing.setText(_standing(entry) if entry else "Choose a pack on the left.")
-        is_research = card is not None and card.evidence["group"] is Evidence.RESEARCH
-        self.standing.set_role(
-            "error" if entry and not card else "warning" if is_research else "muted"
-        )
+        self.caution.show_text(_caution(entry) if entry else "")
         for control in (self.verify_button, self.reclassify_button, self.export_button):
             control.setEnabled(card is not None)
         self.activate_button.setVisible(bool(entry and card and not entry.is_active))
@@ -190,13 +190,11 @@ class ModelsPage(QWidget):
 
 
 def _standing(entry: PackEntry) -> str:
-    if entry.card is None:
-        return entry.problem
-    evidence = entry.card.evidence["group"]
-    sentences = [
-        "Active: used for every new sample of its assay." if entry.is_active else "Not active.",
-        f"{evidence_words(evidence)}.",
-    ]
-    if evidence is Evidence.RESEARCH:
-        sentences.append("Its reports cannot be signed until it passes a verification.")
-    return " ".join(sentences)
+    use = "Active: used for every new sample of its assay." if entry.is_active else "Not active."
+    return f"{use} {evidence_words(entry.card.evidence['group'])}." if entry.card else use
+
+
+def _caution(entry: PackEntry) -> str:
+    if entry.card and entry.card.evidence["group"] is Evidence.RESEARCH:
+        return "Its reports are marked as research and cannot be signed until it is verified."
+    return entry.problem

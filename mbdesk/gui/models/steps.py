@@ -36,6 +36,7 @@ class StepDialog(QDialog):
         self.bar = JobBar(self.job)
         self.back_button = button("Back", lambda: self.show_step(self.step - 1))
         self.next_button = button("", self._act, primary=True)
+        self.next_button.setDefault(True)
         self.close_button = button("Close", self.reject)
         buttons = row(self.bar, STRETCH, self.close_button, self.back_button, self.next_button)
         buttons.setStretchFactor(self.bar, 20)
@@ -62,6 +63,7 @@ class StepDialog(QDialog):
         self.heading.setText(f"Step {position + 1} of {len(self._steps)}: {step.title}")
         self.next_button.setText(step.action)
         self.back_button.setVisible(position > 0)
+        self.next_button.setFocus()
         self.problem.show_text("")
 
     def work(self, work: Callable[[Progress], T], on_done: Callable[[T], object]) -> None:
@@ -77,3 +79,5 @@ class StepDialog(QDialog):
     def _follow(self, running: bool) -> None:
         for control in (self._pages, self.back_button, self.next_button):
             control.setEnabled(not running)
+        self.close_button.setVisible(not running)
+        (self.bar.cancel_button if running else self.next_button).setFocus()

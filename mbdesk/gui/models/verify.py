@@ -35,7 +35,7 @@ class VerifyDialog(StepDialog):
         self.outcome = PanelGrid()
         self.set_steps(
             Step("Choose labelled samples", inputs, "Verify", self._verify),
-            Step("Outcome", self.outcome, "Save the report…", self._save),
+            Step("Read the verification", self.outcome, "Save the report…", self._save),
         )
 
     def _verify(self) -> None:

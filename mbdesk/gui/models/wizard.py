@@ -1,10 +1,15 @@
 """Training a new pack, step by step."""
 
+from collections import Counter
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mbdesk.domain.progress import Progress
+from mbdesk.domain.text import TextTable
+from mbdesk.figures.chart import Panel
 from mbdesk.figures.pack import cohorts_panel
+from mbdesk.figures.palette import style_of
 from mbdesk.figures.verification import left_out_panels
 from mbdesk.gui.charts.panels import PanelGrid
 from mbdesk.gui.models.cohort_form import CohortForm
@@ -45,7 +50,7 @@ class TrainingWizard(StepDialog):
     def _review(self, loaded: Loaded) -> None:
         self._loaded = loaded
         cohorts = cohorts_panel([cohort.credited() for cohort in loaded.cohorts])
-        self.review.set_panels([cohorts, *left_out_panels(loaded.left_out)])
+        self.review.set_panels([cohorts, _classes(loaded), *left_out_panels(loaded.left_out)])
         self.show_step(2)
 
     def _train(self) -> None:
@@ -61,3 +66,17 @@ class TrainingWizard(StepDialog):
     def _finish(self, name: str) -> None:
         self.trained.emit(name)
         self.accept()
+
+
+def _classes(loaded: Loaded) -> Panel:
+    counts = Counter(
+        (style_of(s.group).name, s.subtype) if s.group else ("Other", s.other_diagnosis)
+        for s in loaded.samples
+    )
+    rows = tuple((*names, str(count)) for names, count in sorted(counts.items()))
+    return Panel(
+        "How the labels were read",
+        "Samples that are not medulloblastomas teach the tumour check.",
+        table=TextTable(("Group", "Subtype or diagnosis", "Samples"), rows),
+        wide=True,
+    )

@@ -14,13 +14,15 @@ from mbdesk.domain.shares import share
 from mbdesk.domain.terms import GROUPS
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.domain.verification import METRIC_NAMES
-from mbdesk.training import recipes
 from mbdesk.training.cohort import Cohort, Labelled
 from mbdesk.training.comparison.inputs import ExpressionInputs, MetageneInputs, Split
 from mbdesk.training.comparison.learners import LEARNERS, METAGENE_LEARNERS, STAND_IN, fit_predict
+from mbdesk.training.expression.recipe import fit_pack
+from mbdesk.training.expression.samples import FEWEST_LEFT_IN, Samples
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.label_names import SEVEN_SUBGROUPS
-from mbdesk.training.methylation.folds import deal_folds
 from mbdesk.training.metrics import point_metrics
+from mbdesk.training.recipes import TrainingSettings
 
 FOLDS = 5
 SUBSAMPLES = 10
@@ -32,7 +34,7 @@ Predictions = dict[tuple[str, str], Floats]
 
 
 def compare(
-    method: str, cohorts: Sequence[Cohort], settings: recipes.TrainingSettings, progress: Progress
+    method: str, cohorts: Sequence[Cohort], settings: TrainingSettings, progress: Progress
 ) -> tuple[Section, ...]:
     data = _Data.of(method, cohorts)
     start = progress.part(0, 0.05)
@@ -81,10 +83,9 @@ class _Data:
     def of(cls, method: str, cohorts: Sequence[Cohort]) -> "_Data":
         rows = [(cohort, s) for cohort in cohorts for s in cohort.samples if s.group]
         samples = [sample for _, sample in rows]
-        if method != "rambat" and all(sample.subtype in SEVEN_SUBGROUPS for sample in samples):
-            labels, classes = [SEVEN_SUBGROUPS.index(s.subtype) for s in samples], SEVEN_SUBGROUPS
-        else:
-            labels, classes = [GROUPS.index(s.group) for s in samples if s.group], GROUPS
+        seven = method != "rambat" and all(s.subtype in SEVEN_SUBGROUPS for s in samples)
+        classes: Sequence[str] = SEVEN_SUBGROUPS if seven else GROUPS
+        labels = [classes.index(sample.subtype if seven else sample.group) for sample in samples]
         return cls(
             samples,
             np.array(labels),
@@ -120,21 +121,22 @@ def _own_recipe(
     cohorts: Sequence[Cohort],
     data: _Data,
     split: Split,
-    settings: recipes.TrainingSettings,
+    settings: TrainingSettings,
     progress: Progress,
 ) -> Floats:
     kept = {data.samples[row] for row in split.train}
     parts = [replace(c, samples=tuple(s for s in c.samples if s in kept)) for c in cohorts]
-    quiet = Progress(is_cancelled=progress.is_cancelled)
-    try:
-        pack = recipes.train("rambat", [part for part in parts if part.samples], settings, quiet)
-    except InputError as error:
+    samples = Samples.of(parts)
+    if min(samples.patients_by_group().values()) < FEWEST_LEFT_IN:
         raise InputError(
-            f"Too few samples remain once a fold is left out for the comparison. {error} "
-            "Or train without the comparison."
-        ) from error
-    caller = caller_for(pack)
-    results = (caller.call(data.samples[row].profile) for row in quiet.each(split.test, ""))
+            "Too few samples of some group remain once a fold is left out for the comparison. "
+            "Add samples, or train without the comparison."
+        )
+    quiet = Progress(is_cancelled=progress.is_cancelled)
+    caller = caller_for(fit_pack(samples, settings, quiet))
+    results = (
+        caller.call(data.samples[row].profile) for row in quiet.each(split.test.tolist(), "")
+    )
     return np.array([[(r.probabilities or {}).get(g, np.nan) for g in GROUPS] for r in results])
 
 
