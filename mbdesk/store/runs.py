@@ -86,6 +86,11 @@ def from_input(db: Database, result: Result) -> list[tuple[str, str, bool]]:
     ).fetchall()
 
 
+def of_file(db: Database, sha256: str) -> list[Run]:
+    query = f"SELECT {_COLUMNS} FROM runs WHERE input_sha256 = ? AND current ORDER BY rowid"
+    return [_run(db, row) for row in db.execute(query, (sha256,))]
+
+
 def cases_with_sample(db: Database, sample: str) -> list[str]:
     rows = db.execute("SELECT DISTINCT case_id FROM runs WHERE sample = ? AND current", (sample,))
     return [row[0] for row in rows]

@@ -1,17 +1,15 @@
 """Finding and opening cases. None of this needs a model pack."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.records import CaseRow, Page, Query, Run, StoredCase
 from mbdesk.store import runs, specimens, worklist
 from mbdesk.store.database import reading
+from mbdesk.store.profiles import Profiles
 from mbdesk.workflows.cases.assembly import assemble
-
-if TYPE_CHECKING:
-    from mbdesk.domain.profile import Profile
 
 PAGE_ROWS = 200
 LOT = 50
@@ -53,10 +51,8 @@ def lots(ids: Sequence[str], progress: Progress) -> Iterator[tuple[Sequence[str]
     return progress.parts([ids[start : start + LOT] for start in range(0, len(ids), LOT)])
 
 
-def load_profiles(ids: Sequence[str], progress: Progress = SILENT) -> list[tuple[Run, "Profile"]]:
+def load_profiles(ids: Sequence[str], progress: Progress = SILENT) -> list[tuple[Run, Profile]]:
     """The current runs of these cases, each with the values that it was classified on."""
-    from mbdesk.store.profiles import Profiles
-
     with reading() as db:
         profiles = Profiles(db)
         return [
@@ -64,6 +60,13 @@ def load_profiles(ids: Sequence[str], progress: Progress = SILENT) -> list[tuple
             for case_id in progress.each(ids, "Opening")
             for run in runs.of_case(db, case_id)
         ]
+
+
+def load_profiles_of_file(sha256: str) -> list[tuple[Run, Profile]]:
+    """The current runs that came from one input, such as a qPCR plate, oldest first."""
+    with reading() as db:
+        profiles = Profiles(db)
+        return [(run, profiles.load(run.id)) for run in runs.of_file(db, sha256)]
 
 
 def identify(name: str) -> str:
