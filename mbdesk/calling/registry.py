@@ -26,7 +26,7 @@ class Caller(Protocol):
 
 # By name, so that a run loads only the method that it uses.
 CALLERS = {
-    "rambat": "mbdesk.calling.expression:ExpressionCaller",
+    "rambat": "mbdesk.calling.expression.caller:expression_caller",
     "metagene-svm": "mbdesk.calling.methylation:MethylationCaller",
     "svd-pmr": "mbdesk.calling.methylation:MethylationCaller",
     "six-gene": "mbdesk.calling.panel:PanelCaller",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mbdesk.domain.arrays import Floats
+from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.table import Source, Unit, Well
 from mbdesk.domain.terms import Assay
 from mbdesk.domain.text import Reason
@@ -39,8 +39,14 @@ class Profile:
 
     def select(self, features: Sequence[str]) -> Floats:
         """The values of these features, NaN for those that the sample lacks."""
-        positions = [self.index.get(feature, -1) for feature in features]
-        return np.append(self.values, np.nan)[np.array(positions, dtype=np.intp)]
+        return self.at(self.positions(features))
+
+    def positions(self, features: Sequence[str]) -> Array:
+        """For `at`, on any profile that shares this one's index."""
+        return np.array([self.index.get(feature, -1) for feature in features], dtype=np.intp)
+
+    def at(self, positions: Array) -> Floats:
+        return np.append(self.values, np.nan)[positions]
 
 
 def index_of(features: Sequence[str]) -> dict[str, int]:

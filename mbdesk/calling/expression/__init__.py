@@ -1,0 +1,1 @@
+"""Calls from microarray and RNA-seq profiles."""

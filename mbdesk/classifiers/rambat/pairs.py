@@ -1,0 +1,75 @@
+"""Step 5: sets of gene pairs, and a sample's score on each set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mbdesk.domain.arrays import Array, Floats
+
+# With only a pair or two present, a set's score stays near zero.
+PRIOR_EVIDENCE = 0.3
+
+
+def soft_votes(gaps: Floats, softness: float | Floats) -> Floats:
+    """From -1 to 1: a full vote needs a gap in level of `softness`."""
+    return np.clip(gaps / softness, -1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """One set. A pair's usual vote is `middle + reach` on one side and `middle - reach` on the other."""
+
+    high: Array
+    low: Array
+    middle: Floats
+    reach: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class PairSets:
+    high: Array
+    low: Array
+    middle: Floats
+    reach: Floats
+    member: Array
+    """The set that each pair belongs to."""
+    sets: Array
+    softness: Floats
+
+    @classmethod
+    def of(cls, sets: Sequence[Pairs], softness: float) -> "PairSets":
+        return cls(
+            np.concatenate([pairs.high for pairs in sets]).astype(np.int32),
+            np.concatenate([pairs.low for pairs in sets]).astype(np.int32),
+            np.concatenate([pairs.middle for pairs in sets]).astype(np.float16),
+            np.concatenate([pairs.reach for pairs in sets]).astype(np.float16),
+            np.repeat(np.arange(len(sets), dtype=np.int16), [len(pairs.high) for pairs in sets]),
+            np.array(len(sets)),
+            np.array(softness, dtype=np.float32),
+        )
+
+    def votes(self, levels: Floats) -> Floats:
+        return soft_votes(levels[self.high] - levels[self.low], self.softness)
+
+    def scores(self, levels: Floats) -> Floats:
+        """For each set, 1 where the sample votes like its first side and -1 like its second."""
+        middle, reach = self._exact
+        votes = self.votes(levels)
+        weights = ~np.isnan(votes) * reach**2
+        found = np.bincount(self.member, np.nan_to_num(votes - middle) * weights, int(self.sets))
+        usual = np.bincount(self.member, weights * reach, int(self.sets))
+        return found / (usual + PRIOR_EVIDENCE)
+
+    def coverage(self, levels: Floats) -> float:
+        """The share of the pairs' genes that the sample has."""
+        return float(np.mean(~np.isnan(levels[self.genes]))) if len(self.genes) else 0.0
+
+    @cached_property
+    def genes(self) -> Array:
+        return np.union1d(self.high, self.low)
+
+    @cached_property
+    def _exact(self) -> tuple[Floats, Floats]:
+        return self.middle.astype(np.float32), self.reach.astype(np.float32)
