@@ -50,6 +50,15 @@ def test_a_record_number_entered_later_finds_the_patient():
     assert edit_details(later, ADA, Specimen()).patient_id == patient_id(known)
 
 
+def test_importing_again_with_details_completes_the_case_and_never_overwrites():
+    case_id = add()
+    assert add(sample(), ADA, "A-1") == case_id
+    with pytest.raises(InputError, match=r"sample S1 .* different name"):
+        add(sample(), BEN)
+    case = load_case(case_id).case
+    assert (case.patient, case.specimen.accession, case_ids()) == (ADA, "A-1", [case_id])
+
+
 def test_a_correction_shows_in_every_case_of_the_patient():
     first, second = add(sample("a"), ADA), add(sample("b"), ADA)
     edit_details(first, replace(ADA, name="Ada Exemple"), Specimen())

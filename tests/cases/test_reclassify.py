@@ -6,7 +6,7 @@ from mbdesk.domain.case import Findings
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.terms import Assay, Evidence
 from mbdesk.workflows.cases import reclassify
-from mbdesk.workflows.cases.browsing import load_case, load_profiles
+from mbdesk.workflows.cases.browsing import load_case, load_profiles, load_profiles_of_file
 from mbdesk.workflows.cases.editing import edit_findings
 from mbdesk.workflows.cases.intake import add_cases
 from mbdesk.workflows.cases.signing import sign, signed_pdf
@@ -77,7 +77,7 @@ def test_excluding_a_well_replaces_the_run_on_the_record(panel):
     with pytest.raises(InputError, match="same sample"):
         reclassify.replace_run(run_id, stranger)
     reclassify.replace_run(run_id, without, "Bubble")
-    ((_, kept),) = load_profiles([case_id])
+    ((_, kept),) = load_profiles_of_file(panel.source.sha256)
     assert kept.wells == wells
     assert {"Result replaced", "Bubble"} <= set(history(case_id).rows[0])
     with pytest.raises(InputError, match="no longer part of a case"):

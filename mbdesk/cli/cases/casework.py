@@ -107,7 +107,7 @@ def _add_samples(options: Namespace) -> tuple[list[str], bool]:
         tell(f"Not in the sample sheet, so not linked to a patient: {', '.join(unmatched)}")
     for each in added:
         if each.known:
-            tell(f"{each.sample} was added before, as case {each.case_id}. It is left as it is.")
+            tell(f"{each.sample} was added before, as case {each.case_id}. Its result stands.")
     return [each.case_id for each in added], bool(batch.failures)
 
 

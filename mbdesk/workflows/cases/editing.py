@@ -47,19 +47,18 @@ def edit_details(
         if findings:
             _edit_findings(db, header, findings)
             header = specimens.load(db, case_id)
-        if specimens.with_accession(db, link.specimen.accession) not in (None, case_id):
-            return _join(db, header, link, confirmed=join)
-        patient_id = _edit_patient(db, header, link.patient)
-        changed = changed_fields(header.specimen, link.specimen)
-        if patient_id != header.patient_id:
-            changed.append("patient")
-        latest = specimens.load(db, case_id)
-        if not changed:
-            return assemble(db, latest)
-        audit.record(db, Action.DETAILS_EDITED, case_id, ", ".join(changed))
-        stored = revise(db, replace(latest, patient_id=patient_id, specimen=link.specimen))
-        patients.drop_if_unused(db, header.patient_id)
-        return stored
+        return _edit_details(db, header, link, join)
+
+
+def complete_details(db: Database, case_id: str, link: Link, sample: str) -> str:
+    """Fills the gaps of an unsigned case, and gives the id of the case that then holds it."""
+    header, whose = specimens.load(db, case_id), f"The sample {sample} (case {case_id})"
+    known = patients.load(db, header.patient_id)
+    patient = combined(known, link.patient or Patient(), whose) if known else link.patient
+    completed = Link(patient, combined(header.specimen, link.specimen, whose))
+    if completed == Link(known, header.specimen) or reports.of_case(db, case_id):
+        return case_id
+    return _edit_details(db, header, checked_link(completed), join=True).id
 
 
 def edit_findings(case_id: str, findings: Findings, revision: str | None = None) -> StoredCase:
@@ -108,6 +107,22 @@ def withdraw_sample(run_id: str, reason: str) -> StoredCase:
         runs.place(db, run_id, case_id, current=False)
         audit.record(db, Action.SAMPLE_WITHDRAWN, case_id, run_id, reason)
         return revise(db, specimens.load(db, case_id))
+
+
+def _edit_details(db: Database, header: Header, link: Link, join: bool) -> StoredCase:
+    if specimens.with_accession(db, link.specimen.accession) not in (None, header.id):
+        return _join(db, header, link, confirmed=join)
+    patient_id = _edit_patient(db, header, link.patient)
+    changed = changed_fields(header.specimen, link.specimen)
+    if patient_id != header.patient_id:
+        changed.append("patient")
+    latest = specimens.load(db, header.id)
+    if not changed:
+        return assemble(db, latest)
+    audit.record(db, Action.DETAILS_EDITED, header.id, ", ".join(changed))
+    stored = revise(db, replace(latest, patient_id=patient_id, specimen=link.specimen))
+    patients.drop_if_unused(db, header.patient_id)
+    return stored
 
 
 def _edit_findings(db: Database, header: Header, findings: Findings) -> StoredCase:

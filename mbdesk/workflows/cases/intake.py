@@ -19,6 +19,7 @@ from mbdesk.store.database import Database, writing
 from mbdesk.store.encoding import new_id, now
 from mbdesk.store.profiles import Profiles
 from mbdesk.workflows.cases.assembly import revise
+from mbdesk.workflows.cases.editing import complete_details
 from mbdesk.workflows.cases.entries import checked_link
 from mbdesk.workflows.cases.linking import case_for, refuse_mixed_origins
 
@@ -31,7 +32,7 @@ class Added:
     sample: str
     case_id: str
     known: bool
-    """It had been imported before. `case_id` is that case, and nothing was changed."""
+    """It had been imported before. `case_id` is that case: at most, missing details were added."""
 
 
 class RunKeeper:
@@ -80,6 +81,7 @@ def add_cases(
         for each, link, chosen in progress.each(samples, "Saving the cases"):
             profile, result = each.profile, each.result
             if not again and (case_id := _earlier_import(db, keeper.profiles, profile, result)):
+                case_id = complete_details(db, case_id, link, result.sample)
                 added.append(Added(result.sample, case_id, known=True))
                 continue
             header = case_for(db, link)
