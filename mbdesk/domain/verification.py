@@ -1,11 +1,11 @@
 """How a pack did on labelled samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from mbdesk.domain.card import ModelCard, Validation
 from mbdesk.domain.result import Result
-from mbdesk.domain.terms import Group
+from mbdesk.domain.terms import Evidence, Group
 
 METRIC_NAMES = {
     "accuracy": "Accuracy",
@@ -79,8 +79,8 @@ class Standing:
     """What a verification means for the pack's evidence level."""
 
     message: str
-    promoted: tuple[str, ...] = ()
-    """The outputs that became `validated`."""
+    promoted: dict[str, Evidence] = field(default_factory=dict)
+    """The new level of each output that rose."""
 
 
 @dataclass(frozen=True, kw_only=True)

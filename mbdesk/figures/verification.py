@@ -158,7 +158,8 @@ def _provenance(verification: Verification) -> Panel:
     calibrations = {each.result.site_calibration for each in verification.samples} - {""}
     rows = (
         ("Model pack", f"{card.title} ({card.id}), version {card.version}"),
-        ("Assay", ASSAY_NAMES[card.assay]),
+        ("Pack's assay", ASSAY_NAMES[card.assay]),
+        ("Samples' assay", ASSAY_NAMES[verification.samples[0].result.assay]),
         ("Evidence", evidence_words(card.evidence["group"])),
         ("A call needs", f"a probability of {card.thresholds['call']:.0%}"),
         ("Pack SHA-256", card.checksum),

@@ -20,7 +20,7 @@ from mbdesk.domain.card import ModelCard
 from mbdesk.training.cohort import Labelled
 from mbdesk.training.sample_names import name_key
 
-MOST_FEATURES = 2000
+MOST_FEATURES = 1000
 FEWEST_SHARED_VALUES = 5
 ROUNDING_ERROR = 0.004
 """Rounding to two decimals leaves a root mean square error of 0.003."""
@@ -37,7 +37,9 @@ class FittedSamples:
 
     @classmethod
     def of(cls, samples: Sequence[Labelled], features: Collection[str]) -> "FittedSamples":
-        kept = sorted(features)[:: ceil(len(features) / MOST_FEATURES)]
+        """`features` are the pack's. A panel has too few to order, so others are kept as well."""
+        others = max((sample.profile.index for sample in samples), key=len)
+        kept = list(dict.fromkeys([*_thinned(sorted(features)), *_thinned(list(others))]))
         names = sorted({digest for sample in samples for digest in _digests(sample)})
         return cls(np.array(names), np.array(kept), _values(samples, kept))
 
@@ -71,6 +73,10 @@ def recall(card: ModelCard) -> FittedSamples | None:
 
 def _path(card: ModelCard) -> Path:
     return home() / "fitted-samples" / f"{card.arrays_sha256}.npz"
+
+
+def _thinned(features: list[str]) -> list[str]:
+    return features[:: ceil(len(features) / MOST_FEATURES)]
 
 
 def _digests(sample: Labelled) -> set[str]:

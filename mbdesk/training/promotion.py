@@ -1,4 +1,4 @@
-"""When a verification raises a user's pack from research to validated."""
+"""When a verification raises a user's pack above the research level."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,26 +49,34 @@ def assess(card: ModelCard, unseen: Sequence[Tested]) -> Standing:
     right = sum(result.best == sample.group for sample, result in unseen)
     missing = [group.value for group in GROUPS if all(s.group != group for s, _ in unseen)]
     shortfall = _shortfall(len(unseen), right, missing)
-    is_validated = card.evidence["group"] is Evidence.VALIDATED
-    if shortfall and not is_validated:
+    same_assay = all(result.assay is card.assay for _, result in unseen)
+    earned, held = (
+        Evidence.VALIDATED if same_assay else Evidence.TRANSFERRED,
+        card.evidence["group"],
+    )
+    promoted = {}
+    if held in (Evidence.VALIDATED, earned):
+        sentences = [f"The pack keeps its evidence level, {held}."]
+    elif shortfall:
         return Standing(
             f"The pack is not promoted: {shortfall} It needs at least {LOWEST_PERCENT_RIGHT}% "
             f"right on at least {FEWEST_SAMPLES} patients that it was not fitted on, with every "
             "group among them."
         )
-    outputs, sentences = [], ["The pack was already validated."]
-    if not is_validated:
-        outputs.append("group")
+    else:
+        promoted["group"] = earned
         sentences = [
-            f"The pack is now validated: it was right on {share(right, len(unseen))} of the "
+            f"The pack is now {earned}: it was right on {share(right, len(unseen))} of the "
             "patients that it was not fitted on."
         ]
+    if not same_assay:
+        sentences.append("Only samples of its own assay can make it validated.")
     for count in count_subtypes(unseen):
         passes = not _shortfall(count.n, count.correct, count.missing_classes)
         if passes and card.evidence.get(count.level) is Evidence.RESEARCH:
-            outputs.append(count.level)
-            sentences.append(f"{count.title} is now validated: {share(count.correct, count.n)}.")
-    return Standing(" ".join(sentences), tuple(outputs))
+            promoted[count.level] = earned
+            sentences.append(f"{count.title} is now {earned}: {share(count.correct, count.n)}.")
+    return Standing(" ".join(sentences), promoted)
 
 
 def promote(card: ModelCard, standing: Standing, unseen: Sequence[Tested], day: date) -> ModelCard:
@@ -76,7 +84,7 @@ def promote(card: ModelCard, standing: Standing, unseen: Sequence[Tested], day: 
     record = Section(f"Verification of {day.isoformat()}", standing.message, table)
     return replace(
         card,
-        evidence=card.evidence | dict.fromkeys(standing.promoted, Evidence.VALIDATED),
+        evidence=card.evidence | standing.promoted,
         validation=replace(card.validation, sections=(record, *card.validation.sections)),
     )
 

@@ -1,10 +1,13 @@
 import json
+from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
 from sklearn import metrics
 
-from mbdesk.classifiers.packs import load_card
+from mbdesk.classifiers.packs import Pack, load_card, save_pack
+from mbdesk.domain.terms import Assay, Evidence
+from mbdesk.workflows import packs
 from tests.models.labs import cohort, files, rows_of, write_rows
 
 
@@ -128,3 +131,18 @@ def test_a_pack_for_another_assay_is_refused(cli, new):
     done = cli("validate", *files(new), "--pack", "metagene-svm")
     assert done.status == 2
     assert "Methylation array" in done.err
+
+
+def test_a_qpcr_pack_that_passes_on_arrays_is_only_transferred(
+    cli, validate, shared_data, tmp_path
+):
+    folder = shared_data / "expression" / "gse21140_northcott2011"
+    bundled = packs.bundled_pack(Assay.QPCR)
+    card = replace(bundled.card, id="ours", evidence={"group": Evidence.RESEARCH})
+    save_pack(Pack(card, bundled.arrays), tmp_path / "ours")
+    options = (folder / "matrix.tsv.gz", "--pack", tmp_path / "ours")
+    called = json.loads(cli("classify", *options, "--json").out)["samples"]
+    rows = [["sample", "group"], *([each["sample"], each["best"]] for each in called)]
+    labels = write_rows(tmp_path / "its own calls.tsv", rows)
+    assert validate("--data", *options, "--labels", labels, "--independent")["promoted"]
+    assert evidence(tmp_path / "ours") == "transferred"
