@@ -23,7 +23,8 @@ from mbdesk.domain.terms import GROUPS, Group, TumourCheck
 from mbdesk.domain.text import Reason
 
 FEWEST_PROBES_TO_READ = 5
-FEWEST_PROBES_TO_PASS_TUMOUR_CHECK = 45
+FEWEST_PROBES_FOR_MISFIT_ALONE = 300
+"""With 70 probes the misfit alone let most gliomas through."""
 
 _POOR_FIT = Reason(
     "poor_fit",
@@ -96,7 +97,7 @@ class MethylationCaller:
     def _check_tumour(
         self, reading: Reading, values: Floats, usable: int
     ) -> tuple[TumourCheck, Check]:
-        misfit, limit = unlikeness(reading), self.card.thresholds["misfit"]
+        misfit, limit = unlikeness(reading), self.card.thresholds[f"misfit_{reading.nearest}"]
         fit = check(
             "Misfit to the nearest group",
             f"{max(misfit, 0):.1f} (residual {reading.misfit.residual:.1f} × usual)",
@@ -105,10 +106,10 @@ class MethylationCaller:
             _POOR_FIT,
         )
         others = self.model.other_tumours
-        likeness = others.likeness(values[self._columns[id(others)]]) if others else 0
-        if fit.failure or likeness > self.card.thresholds["other_tumour"]:
+        likeness = others.likeness(values[self._columns[id(others)]]) if others else None
+        if fit.failure or (likeness or 0) > self.card.thresholds["other_tumour"]:
             return TumourCheck.FAILED, fit
-        if others and usable >= FEWEST_PROBES_TO_PASS_TUMOUR_CHECK:
+        if likeness is not None or usable >= FEWEST_PROBES_FOR_MISFIT_ALONE:
             return TumourCheck.PASSED, fit
         return TumourCheck.NOT_ASSESSED, fit
 

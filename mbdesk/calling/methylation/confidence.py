@@ -7,14 +7,13 @@ import numpy as np
 from mbdesk.calling.calibration import calibrate
 from mbdesk.calling.methylation.reading import Reading
 from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.terms import Group
 
 PAPER, FACTORS, COMBINED = range(3)
-STEADY_PROBES = 30
-"""With fewer independent probes than about this, chance dominates the misfit."""
 
 
 def unlikeness(reading: Reading) -> float:
-    """The misfit's four parts, each in units of its spread among medulloblastomas; 0 is typical."""
+    """The misfit's four parts, each in units of its spread among medulloblastomas."""
     misfit = reading.misfit
     parts = (
         np.log(misfit.residual + 1e-3) / 0.4,
@@ -22,12 +21,18 @@ def unlikeness(reading: Reading) -> float:
         (1 - misfit.strength) / 0.2,
         (0.75 - misfit.pattern) / 0.12,
     )
-    steadiness = reading.independent_probes / (reading.independent_probes + STEADY_PROBES)
-    return float(sum(parts) / 2 * np.sqrt(steadiness))
+    return float(sum(parts) / 2)
 
 
 def raw_conditions(reading: Reading) -> Floats:
-    return np.array([np.log(reading.independent_probes / 100), max(unlikeness(reading), 0) / 2])
+    """Coverage, misfit, and whether the choice lies on the continuum from Group 3 to Group 4."""
+    return np.array(
+        [
+            np.log(reading.independent_probes / 100),
+            max(unlikeness(reading), 0) / 2,
+            reading.nearest in (Group.G3, Group.G4),
+        ]
+    )
 
 
 def tempered_scores(reading: Reading) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mbdesk.calling.methylation.reading import GroupModels
+from mbdesk.domain.arrays import Floats
 from mbdesk.domain.profile import Profile, index_of
 from mbdesk.domain.table import Source, Unit
 from mbdesk.domain.terms import GROUPS, Assay, Group
@@ -10,7 +11,7 @@ from mbdesk.domain.terms import GROUPS, Assay, Group
 _EXAMPLES = {Group.SHH: "Example methylation SHH", Group.G4: "Example methylation Group 4"}
 
 
-def draw_betas(models: GroupModels, group: Group, random: np.random.Generator) -> np.ndarray:
+def draw_betas(models: GroupModels, group: Group, random: np.random.Generator) -> Floats:
     model, place = models.factors, GROUPS.index(group)
     spread = np.linalg.cholesky(model.covariances[place])
     factors = model.centres[place] + spread @ random.normal(0, 0.8, len(spread))

@@ -13,7 +13,7 @@ from mbdesk.domain.profile import Profile
 from mbdesk.domain.result import Check
 from mbdesk.domain.text import Reason
 
-FEWEST_PROBES = 30
+FEWEST_PROBES = 40
 WHOLE_ARRAY_PROBES = 200_000
 # SeSAMe masks about 15% of a good array by design.
 MOST_FAILED_ON_ARRAY = 0.25

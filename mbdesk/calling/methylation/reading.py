@@ -10,7 +10,7 @@ from mbdesk.classifiers.metagene.projection import Metagenes
 from mbdesk.classifiers.metagene.svm import LandmarkSvm
 from mbdesk.classifiers.svd_pmr.model import SvdPmr
 from mbdesk.domain.arrays import Array, Floats
-from mbdesk.domain.terms import GROUPS
+from mbdesk.domain.terms import GROUPS, Group
 
 # Where each group's centre lies on the map. Groups 3 and 4 are neighbours, as in biology.
 MAP_CENTRES = np.array([[-1.0, 0.8], [-1.0, -0.8], [1.0, 0.5], [1.0, -0.5]])
@@ -37,6 +37,8 @@ class Reading:
     scores: Floats
     """The paper's method and the factor model, by groups. The best group of each has 0."""
     independent_probes: float
+    nearest: Group
+    """The factor model's likeliest group, to which the misfit is measured."""
     misfit: Misfit
     position: Floats
     metagenes: Floats | None
@@ -65,6 +67,7 @@ class GroupModels:
         return Reading(
             scores - scores.max(axis=1, keepdims=True),
             float(posterior.weights @ self.factors.variance[columns]),
+            GROUPS[best],
             self._misfit(columns, present, posterior, best),
             self._place(columns, present, posterior),
             levels,

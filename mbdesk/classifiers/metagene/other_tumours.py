@@ -20,11 +20,14 @@ class OtherTumours:
     other_means: Floats
     """Probes by diagnoses; NaN where a diagnosis was not measured."""
 
-    def likeness(self, betas: Floats) -> float:
-        """0 at the nearest group's mean and 1 at the mean of another diagnosis."""
+    def likeness(self, betas: Floats) -> float | None:
+        """0 at the nearest group's mean and 1 at the mean of another diagnosis.
+
+        None where the sample has too few of these probes.
+        """
         seen = ~np.isnan(betas)
         if seen.sum() < FEWEST_PROBES:
-            return 0.0
+            return None
         weights = 1 / self.variance[seen].astype(np.float64)
         offsets = betas[seen, None].astype(np.float64) - self.group_means[seen]
         nearest = np.argmin(weights @ offsets**2)

@@ -22,7 +22,9 @@ class Decomposition:
 
     def __init__(self, betas: Floats) -> None:
         self.mean = betas.mean(axis=0, dtype=np.float64)
-        centred = betas - self.mean
+        # Pareto scaling keeps a few on-or-off probes from ruling the components.
+        self.scale = np.sqrt(betas.std(axis=0, dtype=np.float64) / 0.25 + 0.02)
+        centred = (betas - self.mean) / self.scale
         squares, vectors = np.linalg.eigh(centred @ centred.T)
         kept = np.flatnonzero(squares > 1e-9 * squares[-1])[::-1]
         self.components = vectors[:, kept] * np.sqrt(squares[kept])
@@ -31,7 +33,7 @@ class Decomposition:
 
     def standardised(self, betas: Floats) -> Floats:
         """The components of other complete samples."""
-        products = (betas - self.mean) @ self._centred.T
+        products = (betas - self.mean) / self.scale @ self._centred.T
         return products @ self.components / (len(self.components) * self.spread**3)
 
     def regressions(
@@ -49,8 +51,11 @@ class Decomposition:
             fitted[size] = fit_group_lasso(x, targets.astype(float), penalty, fitted.get(size))
             yield fitted[size]
 
-    def model(self, labels: Array, classes: Array, setting: Setting, resample: Resampler) -> SvdPmr:
-        (coefficients,) = self.regressions(labels, classes, [setting], resample)
+    def model(self, classes: Array, regressions: Sequence[Floats]) -> SvdPmr:
+        """With the mean of these coefficients, which may use different numbers of components."""
+        rows = max(map(len, regressions))
+        padded = [np.pad(each, ((0, rows - len(each)), (0, 0))) for each in regressions]
+        coefficients = np.mean(padded, axis=0)
         size = len(coefficients) - 1
         leading = self.components[:, :size] / self.spread[:size]
         loadings = self._centred.T @ leading / len(leading)
@@ -58,6 +63,7 @@ class Decomposition:
         return SvdPmr(
             classes,
             self.mean.astype(np.float32),
+            self.scale.astype(np.float32),
             loadings.astype(np.float32),
             np.array(noise),
             coefficients,

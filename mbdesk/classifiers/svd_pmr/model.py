@@ -11,6 +11,7 @@ from mbdesk.domain.arrays import Array, Floats
 class SvdPmr:
     classes: Array
     mean: Floats
+    scale: Floats
     loadings: Floats
     """Probes by standardised components."""
     noise: Floats
@@ -24,5 +25,5 @@ class SvdPmr:
         loadings = self.loadings[seen].astype(np.float64)
         doubt = float(self.noise) * (1 - seen.mean()) + 1e-9
         gram = loadings.T @ loadings + doubt * np.eye(loadings.shape[1])
-        components = np.linalg.solve(gram, (betas[seen] - self.mean[seen]) @ loadings)
+        components = np.linalg.solve(gram, ((betas - self.mean) / self.scale)[seen] @ loadings)
         return self.coefficients[0] + components @ self.coefficients[1:]

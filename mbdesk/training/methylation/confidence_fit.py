@@ -20,6 +20,7 @@ from mbdesk.calling.methylation.confidence import (
 from mbdesk.calling.methylation.reading import Reading
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.progress import Progress
+from mbdesk.domain.terms import GROUPS
 from mbdesk.training.methylation.dataset import Dataset
 from mbdesk.training.methylation.degrading import disturb, thin
 from mbdesk.training.methylation.group_fit import GroupFit
@@ -31,8 +32,10 @@ CALL_THRESHOLDS = (0.9, 0.925, 0.95)
 MOST_WRONG = 0.005
 REFUSED_SHARE = 0.03
 """Of held-out medulloblastomas with all their probes, as from another laboratory."""
-LOWEST_MISFIT_LIMIT = 3.0
-"""A uniform cohort must not set a limit that the next laboratory's tumours all break."""
+MISFIT_LIMIT_RANGE = (2.0, 4.0)
+"""A uniform cohort must not refuse the next laboratory's tumours, nor a noisy one admit any."""
+SURER_WITH = np.array([1, -1, -1])
+"""More probes, less misfit, and a choice other than Group 3 against Group 4."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +63,18 @@ def trials(
                 yield Trial(row, reading, thinned)
 
 
-def misfit_limit(held_out: Sequence[Trial]) -> float:
-    found = [unlikeness(trial.reading) for trial in held_out if not trial.thinned]
-    return round(max(float(np.quantile(found, 1 - REFUSED_SHARE)), LOWEST_MISFIT_LIMIT), 1)
+def misfit_limits(held_out: Sequence[Trial]) -> dict[str, float]:
+    """One for each group. Most other tissue lands on SHH, whose own tumours fit closely."""
+    limits = {}
+    for group in GROUPS:
+        found = [
+            unlikeness(trial.reading)
+            for trial in held_out
+            if trial.reading.nearest is group and not trial.thinned
+        ]
+        limit = np.quantile(found or 0, 1 - REFUSED_SHARE).clip(*MISFIT_LIMIT_RANGE)
+        limits[f"misfit_{group}"] = round(float(limit), 1)
+    return limits
 
 
 def call_threshold(held_out: Sequence[Trial], groups: Array, confidence: Confidence) -> float:
@@ -100,11 +112,15 @@ def fit_confidence(
 
 
 def _fit_cautiously(scores: Floats, conditions: Floats, labels: Array) -> Floats:
-    """Refits without the misfit where chance has made odd samples seem the surer ones."""
-    coefficients = fit_calibration(scores, conditions, labels)
-    if coefficients[-1] > 0:
-        return np.append(fit_calibration(scores, conditions[:, :-1], labels), 0)
-    return coefficients
+    """Leaves out a condition where chance has made the poorer samples seem the surer ones."""
+    used = np.ones(conditions.shape[1], bool)
+    while True:
+        coefficients = np.zeros(len(used) + 1)
+        coefficients[np.r_[True, used]] = fit_calibration(scores, conditions[:, used], labels)
+        backwards = coefficients[1:] * SURER_WITH < 0
+        if not backwards.any():
+            return coefficients
+        used &= ~backwards
 
 
 def _fit_subgroups(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mbdesk.calling.methylation.model import Ranges
+from mbdesk.calling.methylation.quality import FEWEST_PROBES
 from mbdesk.calling.methylation.reading import GroupModels
 from mbdesk.classifiers.metagene.projection import Metagenes
 from mbdesk.domain.arrays import Array, Floats
@@ -20,7 +21,6 @@ from mbdesk.training.methylation.svm_fit import FittedSvm, fit_svm
 
 GROUP_OF_SUBGROUP = dict(zip(SEVEN_SUBGROUPS, (0, 1, 1, 2, 2, 3, 3), strict=True))
 GROUP_POSITIONS = {group.value: place for place, group in enumerate(GROUPS)}
-FEWEST_PROBES = 30
 USUAL_RANGE = (0.05, 0.5, 0.95)
 
 

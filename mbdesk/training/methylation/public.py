@@ -8,13 +8,21 @@ import numpy as np
 
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.profile import index_of
-from mbdesk.domain.terms import Assay, Group
+from mbdesk.domain.terms import Assay
 from mbdesk.training.cohort import Cohort, Labelled
 from mbdesk.training.methylation.nmf import Anchors
 from mbdesk.training.public_cohorts import load_public, read_rows
 
-INFANT_YEARS = 4.3
-"""Schwalbe et al. divide SHH at this age."""
+# Newcastle's ten full anchors hold no Group 3 and two SHH tumours, too few to divide those groups.
+# So a training tumour starts from the cluster that its own study's subtype mostly falls in.
+_SUBTYPES_OF_CLUSTER = {
+    "SHH-Infant": ("SHH_beta", "SHH_gamma", "MB_SHH_1", "MB_SHH_2"),
+    "SHH-Child": ("SHH_alpha", "SHH_delta", "MB_SHH_3", "MB_SHH_4"),
+    "Grp3-LowRisk": ("Group3_alpha", "MB_G34_IV"),
+    "Grp3-HighRisk": ("Group3_beta", "Group3_gamma", "MB_G34_II", "MB_G34_III"),
+    "Grp4-LowRisk": ("Group4_alpha", "Group4_gamma", "MB_G34_VII"),
+    "Grp4-HighRisk": ("Group4_beta", "MB_G34_VIII"),
+}
 
 _STUDIES = {
     "Cavalli": (
@@ -55,7 +63,7 @@ class PublicData:
         return cls(studies, tissue, names, levels, np.array([row["subtype"] for row in labels]))
 
     def anchors(self, samples: Sequence[Labelled]) -> Anchors:
-        """Newcastle's samples keep their metagenes; the rest start from their group's mean."""
+        """Newcastle's samples keep their metagenes; the rest start from a cluster's mean."""
         known = dict(zip(self.metagene_samples, self.metagenes, strict=True))
         prefixes = [_cluster_prefix(sample) for sample in samples]
         means = {
@@ -69,10 +77,12 @@ class PublicData:
 
 
 def _cluster_prefix(sample: Labelled) -> str:
-    """Two anchors are too few to tell the SHH clusters apart, so age gives them a start."""
-    if sample.group is Group.SHH and (age := sample.facts.get("age_years")):
-        return "SHH-Infant" if float(age) < INFANT_YEARS else "SHH-Child"
-    return str(sample.group).replace("G", "Grp")
+    """Its cluster's name or, failing that, the start of the names of its group's clusters."""
+    group = str(sample.group).replace("G", "Grp")
+    clusters = (
+        name for name, subtypes in _SUBTYPES_OF_CLUSTER.items() if sample.subtype in subtypes
+    )
+    return next((name for name in clusters if name.startswith(group)), group)
 
 
 def _read_metagenes(path: Path, names: list[str]) -> Floats:

@@ -8,7 +8,8 @@ import numpy as np
 
 from mbdesk.calling.methylation import MethylationCaller
 from mbdesk.classifiers.packs import Pack
-from mbdesk.domain.profile import Profile, index_of
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.profile import index_of
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
 from mbdesk.domain.shares import share
@@ -26,7 +27,7 @@ from mbdesk.training.tally import Judged, Tally, tally_table
 
 HEADLINE_STUDIES = ("CBTN", "MethPed")
 OTHER_TISSUE_SHARES = (0.25, 0.5, 0.75)
-THINNED_TO = (300, 100, 50, 30)
+THINNED_TO = (300, 100, 60, 40)
 
 Tested = list[tuple[Labelled, Result]]
 
@@ -99,7 +100,7 @@ class GroupTests:
             "All medulloblastomas of CBTN and MethPed, with each study left out in turn, and "
             "MethPed's other tumours, with each diagnosis left out. Newcastle anchors the "
             "metagenes and always stays. No whole tumour array was tested. The models' design was "
-            "chosen among about 25 variants while looking at these same cohorts, so the figures "
+            "chosen among about 40 variants while looking at these same cohorts, so the figures "
             "are somewhat optimistic.",
             TextTable(("Measure", "Target", "Found (95% interval)", "Met"), tuple(rows)),
         )
@@ -219,7 +220,7 @@ class GroupTests:
             tally_table("Other tissue", {name: judged(tested) for name, tested in rows.items()}),
         )
 
-    def _with_other_tissue(self, study: str) -> list[tuple[Labelled, np.ndarray]]:
+    def _with_other_tissue(self, study: str) -> list[tuple[Labelled, Floats]]:
         samples = self._medulloblastomas(study)
         if study not in HEADLINE_STUDIES:
             samples = [sample for sample in samples if len(sample.profile.index) > 5000]
@@ -247,5 +248,4 @@ def _call_thinned(
         np.array(list(profile.index))[~np.isnan(profile.values)], caller.model.groups.probes, True
     )
     kept = random.choice(known, count, replace=False).tolist()
-    thinned: Profile = replace(profile, index=index_of(kept), values=profile.select(kept))
-    return caller.call(thinned)
+    return caller.call(replace(profile, index=index_of(kept), values=profile.select(kept)))

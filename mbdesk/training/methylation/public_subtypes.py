@@ -13,7 +13,7 @@ from mbdesk.domain.shares import share
 from mbdesk.domain.terms import Group
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.training.label_names import SEVEN_SUBGROUPS
-from mbdesk.training.methylation.public import INFANT_YEARS, PublicData
+from mbdesk.training.methylation.public import PublicData
 from mbdesk.training.methylation.public_groups import Tested, has_many_probes
 from mbdesk.training.methylation.subtype_fit import (
     COLUMNS,
@@ -88,9 +88,10 @@ def subgroup_sections(left_out: Mapping[str, Tested]) -> list[Section]:
         Section(
             "Seven subgroups against Cavalli's subtypes",
             "No independent seven-subgroup labels exist, so this output is for research only. "
-            "These tables give the most probable subgroup, with the study left out. In training, "
-            "the SHH tumours of other studies started from the cluster of their age (under or "
-            f"over {INFANT_YEARS} years); age is never an input to a result.",
+            "These tables give the most probable subgroup, with the study left out. The other "
+            "studies' tumours began the factorisation in the cluster that their subtype is "
+            "expected to fall in, so the tables show that this correspondence carries over, not "
+            "that it is true.",
             _crossed(cavalli),
         ),
         Section("Seven subgroups against CBTN's subtypes", table=_crossed(left_out["CBTN"])),

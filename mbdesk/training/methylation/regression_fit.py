@@ -17,7 +17,9 @@ from mbdesk.domain.terms import GROUPS
 from mbdesk.training.methylation.dataset import Block
 from mbdesk.training.methylation.folds import deal_folds
 
-TUNING_FOLDS = 4
+TUNING_FOLDS = 5
+AVERAGED_SETTINGS = 8
+"""On a hundred samples the single best setting is mostly luck."""
 # The paper's folds chose 9 to 150 components for the links, and 9 to 89 for the regression.
 SETTINGS = [Setting(*each) for each in product((9, 40), (9, 20, 50), (0.1, 0.05, 0.02, 0.008))]
 
@@ -25,9 +27,8 @@ SETTINGS = [Setting(*each) for each in product((9, 40), (9, 20, 50), (0.1, 0.05,
 @dataclass(frozen=True, eq=False)
 class Tuned:
     model: SvdPmr
-    setting: Setting
     fold_models: list[tuple[Array, SvdPmr]]
-    """Each fold's mask, and the model of that setting that did not see it."""
+    """Each fold's mask, and the model of the same settings that did not see it."""
 
 
 def tune_regression(
@@ -39,22 +40,26 @@ def tune_regression(
     seed: int,
     progress: Progress,
 ) -> Tuned:
-    """`betas` has no gaps. The setting with the lowest Brier score wins."""
+    """`betas` has no gaps. The settings with the lowest Brier scores are averaged."""
     folds = deal_folds(labels, participants, TUNING_FOLDS, seed)
     losses = np.zeros(len(SETTINGS))
     parts = []
     for test in (folds == fold for fold in np.unique(folds)):
         svd = Decomposition(betas[~test])
-        parts.append((test, svd))
         design = np.c_[np.ones(test.sum()), svd.standardised(betas[test])]
         targets = labels[test, None] == classes
+        fits = []
         for place, fitted in enumerate(svd.regressions(labels[~test], classes, SETTINGS, resample)):
             progress.check()
             losses[place] += ((softmax(design[:, : len(fitted)] @ fitted) - targets) ** 2).sum()
-    best = SETTINGS[losses.argmin()]
-    fold_models = [(test, svd.model(labels[~test], classes, best, resample)) for test, svd in parts]
+            fits.append(fitted)
+        parts.append((test, svd, fits))
+    best = np.sort(np.argsort(losses, kind="stable")[:AVERAGED_SETTINGS])
+    fold_models = [(test, svd.model(classes, [fits[b] for b in best])) for test, svd, fits in parts]
     progress.check()
-    return Tuned(Decomposition(betas).model(labels, classes, best, resample), best, fold_models)
+    svd = Decomposition(betas)
+    fits = list(svd.regressions(labels, classes, [SETTINGS[b] for b in best], resample))
+    return Tuned(svd.model(classes, fits), fold_models)
 
 
 def fit_group_regression(

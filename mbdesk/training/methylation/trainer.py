@@ -20,7 +20,7 @@ from mbdesk.training.methylation.confidence_fit import (
     Trial,
     call_threshold,
     fit_confidence,
-    misfit_limit,
+    misfit_limits,
     trials,
 )
 from mbdesk.training.methylation.folds import deal_folds
@@ -86,10 +86,8 @@ class Trainer:
             lender.shh if lender else None,
             lender.g34 if lender else None,
         )
-        thresholds = THRESHOLDS | {
-            "call": call_threshold(held_out, self.fitter.groups, confidence),
-            "misfit": misfit_limit(held_out),
-        }
+        call = call_threshold(held_out, self.fitter.groups, confidence)
+        thresholds = {"call": call, **THRESHOLDS, **misfit_limits(held_out)}
         return Pack(replace(self.card, thresholds=thresholds), to_arrays(model))
 
     def final_pack(self, progress: Progress) -> Pack:
