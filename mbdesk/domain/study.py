@@ -31,6 +31,23 @@ class BatchCorrection(StrEnum):
     NONE = "none"
 
 
+CORRECTION_NAMES = {
+    BatchCorrection.AUTO: "Where a batch is found",
+    BatchCorrection.LEEK: "Always, by Leek's estimate",
+    BatchCorrection.BUJA_EYUBOGLU: "Always, by Buja and Eyuboglu's estimate",
+    BatchCorrection.NONE: "Never",
+}
+
+RANGES = {
+    "folds": (3, 20),
+    "undersamplings": (1, 100),
+    "permutations": (1, 1000),
+    "seed": (0, 2**31 - 1),
+    "batch": (1, 4),
+}
+"""The lowest and highest value of each setting."""
+
+
 @dataclass(frozen=True)
 class Settings:
     seed: int = 1
@@ -64,6 +81,19 @@ class Request:
     validation_platform: str | None = None
     settings: Settings = Settings()
 
+    @property
+    def class_names(self) -> tuple[str, str]:
+        return "+".join(self.classes[0]), "+".join(self.classes[1])
+
+
+@dataclass(frozen=True)
+class LabelColumns:
+    values: dict[str, dict[str, int]]
+    """By heading, each value's number of rows."""
+    patient: str
+    time: str
+    event: str
+
 
 @dataclass(frozen=True)
 class Batches:
@@ -84,6 +114,10 @@ class Batches:
     removed: int
     random_gene_aucs: tuple[float, ...]
     """One for each draw of genes."""
+
+    @property
+    def count(self) -> int:
+        return max(self.components) + 1
 
 
 @dataclass(frozen=True)

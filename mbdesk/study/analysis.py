@@ -21,7 +21,7 @@ from mbdesk.domain.study import (
     Study,
 )
 from mbdesk.study import batches, differential
-from mbdesk.study.cohort import StudyCohort
+from mbdesk.study.cohort import FEWEST_PATIENTS, StudyCohort
 from mbdesk.study.cross_validation import Outcome, cross_validate
 from mbdesk.study.gene_sets import LARGEST_SET, SMALLEST_SET, Collection
 from mbdesk.study.learners import LEARNERS
@@ -34,7 +34,6 @@ from mbdesk.study.ssgsea import score_collections
 from mbdesk.study.survival import survival_by_level
 from mbdesk.study.validation import independent_levels
 
-FEWEST_PATIENTS = 5
 LEADING_SETS = 4
 
 
@@ -94,7 +93,7 @@ def _analyse(material: Material, settings: Settings, progress: Progress) -> Stud
         scores = score_collections(values, collections, progress.part(0.93, 0.95))
     models = _final_models(scores, outcome, settings, rng, progress.part(0.95, 0.99))
     model = next(models)
-    rules = tested_rules(model.rules, [shuffled.rules.p_values() for shuffled in models])
+    rules = tested_rules(model.rules, [shuffled.rules for shuffled in models])
     selected = [collections[which].take(each.columns) for which, each in model.selections.items()]
     gene_sets = _gene_sets(selected, model)
     levels = to_levels(model.training, model.training)

@@ -1,8 +1,9 @@
 """Collections of gene sets: the bundled ones from MSigDB, and the user's GMT files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,8 +12,10 @@ from mbdesk.disk.locations import bundled
 from mbdesk.domain.arrays import Array
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.profile import index_of
+from mbdesk.domain.progress import Progress
 from mbdesk.domain.study import COLLECTION_NAMES
 from mbdesk.identifiers.genes import resolve
+from mbdesk.readers.document import open_document
 
 SMALLEST_SET = 10
 LARGEST_SET = 500
@@ -62,15 +65,13 @@ def bundled_collection(key: str) -> Collection:
     return Collection(COLLECTION_NAMES[key], _lines(f"{key}.names"), genes, members)
 
 
-def parse_gmt(name: str, lines: Iterable[str]) -> Collection:
+def read_gmt(path: Path, name: str, progress: Progress) -> Collection:
     """A line holds a set's name, a description and its genes, separated by tabs."""
     names: list[str] = []
     ids: dict[str, int] = {}
     rows, columns = [], []
-    for number, line in enumerate(lines, 1):
-        cells = [cell.strip().strip('"') for cell in line.split("\t")]
-        if not any(cells):
-            continue
+    for number, cells in _gmt_rows(path):
+        progress.check()
         if len(cells) < 3:
             raise InputError(
                 f"{name}, line {number}: this is not a gene set. Each line of a GMT file holds a "
@@ -91,6 +92,16 @@ def parse_gmt(name: str, lines: Iterable[str]) -> Collection:
 @cache
 def protein_coding() -> frozenset[str | None]:
     return frozenset(_current_symbols("protein_coding"))
+
+
+def _gmt_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    for sheet in open_document(path).sheets[:1]:
+        for block in sheet.blocks():
+            for number, line in enumerate(block.lines, block.first_row + 1):
+                # Rows differ in length, so commas in the descriptions can pass for the separator.
+                cells = line.split("\t") if "\t" in line else sheet.cells(line)
+                if line.strip(sheet.separator).strip() and not line.startswith("#"):
+                    yield number, [cell.strip() for cell in cells]
 
 
 def _members(rows: Array, columns: Array, sets: int, genes: int) -> csr_array:

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import ceil
 
 import numpy as np
-from scipy.stats import entropy
+from scipy.special import entr
 
 from mbdesk.domain.arrays import Array
 from mbdesk.domain.study import RULE_FDR, Edge, GeneSet, Network, Node, Rule, Term
@@ -37,7 +37,7 @@ def build_network(
     candidates = (
         Node(
             term,
-            sum(value[number] * (len(rules[number].terms) - 1) for number in numbers),
+            float(sum(value[number] * (len(rules[number].terms) - 1) for number in numbers)),
             float(np.mean(levels[:, term[0]] == term[1])),
             tuple(numbers),
         )
@@ -66,8 +66,9 @@ def build_network(
 def total_correlation(first: Array, second: Array) -> float:
     """In bits: the two entropies less the joint one."""
     counts = np.bincount(LEVELS * first + second, minlength=LEVELS**2).reshape(LEVELS, LEVELS)
-    apart = entropy([counts.sum(axis=0), counts.sum(axis=1)], base=2, axis=1).sum()
-    return max(float(apart - entropy(counts.ravel(), base=2)), 0.0)
+    joint = counts / counts.sum()
+    apart = entr(joint.sum(axis=0)).sum() + entr(joint.sum(axis=1)).sum()
+    return max(float((apart - entr(joint).sum()) / np.log(2)), 0.0)
 
 
 def _overlap(one: GeneSet, other: GeneSet) -> float:

@@ -47,21 +47,26 @@ def fit_rule_model(
     return RuleModel(selections, merged, rules)
 
 
-def tested_rules(rules: Rules, shuffled: Sequence[Floats]) -> tuple[Rule, ...]:
-    """`shuffled` holds the p-values of the rules found under each shuffle of the classes.
+def tested_rules(rules: Rules, shuffled: Sequence[Rules]) -> tuple[Rule, ...]:
+    """`shuffled` holds the rules that the same search found under each shuffle of the classes.
 
     A search through thousands of gene sets finds small p-values in noise, which Benjamini and
     Hochberg's FDR cannot know. So a rule's FDR is no less than the share of the rules as good
-    as it that the same search finds by chance.
+    as it that the search finds by chance. Each class is judged apart, as the larger one's rules
+    cannot reach the smaller one's p-values.
     """
-    p = rules.p_values()
-    order = np.lexsort((-rules.found, p))
-    ordered = p[order]
-    by_chance = np.searchsorted(np.sort(np.concatenate(shuffled)), ordered, side="right")
-    share = (by_chance + 1) / len(shuffled) / np.searchsorted(ordered, ordered, side="right")
-    searched = np.minimum.accumulate(share[::-1])[::-1]
-    fdr = np.clip(searched, false_discovery_control(ordered), 1)
-    decisions, support, coverage = rules.decisions, rules.support, rules.coverage.max(axis=1)
+    p, decisions = rules.p_values(), rules.decisions
+    chance_p = np.concatenate([each.p_values() for each in shuffled])
+    chance_decisions = np.concatenate([each.decisions for each in shuffled])
+    fdr = np.empty(len(p))
+    for side in (0, 1):
+        rows = np.flatnonzero(decisions == side)
+        rows = rows[np.argsort(p[rows])]
+        by_chance = np.searchsorted(np.sort(chance_p[chance_decisions == side]), p[rows], "right")
+        share = (by_chance + 1) / len(shuffled) / np.searchsorted(p[rows], p[rows], "right")
+        searched = np.minimum.accumulate(share[::-1])[::-1]
+        fdr[rows] = np.clip(searched, false_discovery_control(p[rows]), 1)
+    support, coverage = rules.support, rules.coverage.max(axis=1)
     return tuple(
         Rule(
             tuple(divmod(term, LEVELS) for term in rules.terms[row].tolist() if term != NO_TERM),
@@ -70,9 +75,9 @@ def tested_rules(rules: Rules, shuffled: Sequence[Floats]) -> tuple[Rule, ...]:
             float(support[row] / rules.matched[row].sum()),
             float(coverage[row]),
             float(p[row]),
-            rate,
+            float(fdr[row]),
         )
-        for row, rate in zip(order.tolist(), fdr.tolist(), strict=True)
+        for row in np.lexsort((-rules.found, p, fdr)).tolist()
     )
 
 

@@ -15,10 +15,8 @@ from mbdesk.domain.arrays import Array, Floats
 from mbdesk.study.levels import LEVELS
 from mbdesk.study.resampling import draw
 
-DISCERNED_SHARE = 0.95
-"""A reduct is complete at this share of the other class, so that one odd sample adds no term."""
 LONGEST_RULE = 4
-SETS_PER_UNDERSAMPLE = 20
+SETS_PER_UNDERSAMPLE = 10
 NO_TERM = -1
 
 
@@ -92,7 +90,7 @@ def _reducts(objects: Array, others: Array) -> Array:
         would_leave = np.bitwise_count(alike & left[:, :, None]).sum(axis=0, dtype=np.uint16)
         best = would_leave.argmin(axis=1)
         leaves = would_leave[each, best]
-        grows = (left_count > (1 - DISCERNED_SHARE) * count) & (leaves < left_count)
+        grows = leaves < left_count
         terms[grows, step] = own_terms[each, best][grows]
         left &= alike[:, each, best]
         left_count = leaves

@@ -1,0 +1,126 @@
+"""The tabs of a finished study."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from mbdesk.domain.study import Study
+from mbdesk.domain.text import TextTable
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.study_network import NetworkFigures
+from mbdesk.figures.study_panels import rules_text
+from mbdesk.figures.study_tables import rule_table
+from mbdesk.gui.charts.panels import PanelGrid
+from mbdesk.gui.charts.table import TableView
+from mbdesk.gui.widgets.controls import STRETCH, column, row, scrolling
+from mbdesk.gui.widgets.text import Label
+
+
+class PanelTab(QWidget):
+    """Draws one panel at a time, so that the window answers in between."""
+
+    def __init__(self, panels: Sequence[Panel] = ()) -> None:
+        super().__init__()
+        self.grid = PanelGrid()
+        self._waiting: list[tuple[int, Panel]] = []
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._draw_next)
+        self.body = column(scrolling(self.grid))
+        self.setLayout(self.body)
+        self.set_panels(panels)
+
+    @property
+    def drawn(self) -> bool:
+        return not self._waiting
+
+    def set_panels(self, panels: Sequence[Panel]) -> None:
+        if [view.panel.wide for view in self.grid.views] != [panel.wide for panel in panels]:
+            self.grid.set_panels([Panel("", wide=panel.wide) for panel in panels])
+        self._waiting = list(enumerate(panels))
+        self._timer.start()
+
+    def _draw_next(self) -> None:
+        if self._waiting:
+            position, panel = self._waiting.pop(0)
+            self.grid.views[position].set_panel(panel)
+        else:
+            self._timer.stop()
+
+
+class NetworkTab(PanelTab):
+    """A click on a node or an edge, or the list for the keyboard, shows its rules and genes."""
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        self.side, self.chosen = QComboBox(), QComboBox()
+        self.side.setAccessibleName("Class")
+        self.side.addItems(study.class_names)
+        self.side.setCurrentIndex(len(study.networks[1].edges) > len(study.networks[0].edges))
+        self.chosen.setAccessibleName("Node or line")
+        self.chosen.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        labels = Label("Class"), Label("Click a mark or a line, or choose one:")
+        for label in labels:
+            label.setWordWrap(False)
+        controls = row(labels[0], self.side, labels[1], self.chosen)
+        controls.setStretchFactor(self.chosen, 1)
+        self.body.insertLayout(0, controls)
+        self.side.currentIndexChanged.connect(self._show_class)
+        self.chosen.activated.connect(self._show_chosen)
+        self.grid.clicked.connect(self.choose)
+        self._show_class()
+
+    def choose(self, key: str) -> None:
+        self.chosen.setCurrentIndex(self.chosen.findText(key))
+        self._show_chosen()
+
+    def _show_class(self) -> None:
+        self._figures = NetworkFigures(self._study, self.side.currentIndex())
+        self.chosen.clear()
+        self.chosen.addItems(self._figures.node_keys() + self._figures.edge_keys())
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        figures, key = self._figures, self.chosen.currentText()
+        panels = [figures.network_panel(key)]
+        if key:
+            arcs = figures.arc_panel(figures.ends(key)[0])
+            panels += [figures.rules_panel(key), figures.genes_panel(key), arcs]
+        if len(figures.network.gene_sets) > 1:
+            panels.append(figures.heatmap_panel())
+        self.set_panels(panels)
+
+
+class RulesTab(QWidget):
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._significant = len(study.significant_rules)
+        self._all = rule_table(study, study.rules)
+        self.search = QLineEdit(placeholderText="Find a gene set", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a gene set")
+        self.show_all = QCheckBox("Also show the rules that are not significant")
+        self.table = TableView()
+        self.table.setAccessibleName("Rules")
+        self.spelt_out = Label()
+        controls = row(self.search, self.show_all, STRETCH)
+        self.setLayout(
+            column(Label(rules_text(study), "muted"), controls, self.table, self.spelt_out)
+        )
+        self.search.textChanged.connect(self._filter)
+        self.show_all.toggled.connect(self._filter)
+        self.table.row_chosen.connect(self._spell_out)
+        self._filter()
+
+    def _filter(self) -> None:
+        sought = self.search.text().strip().casefold()
+        rows = self._all.rows[: None if self.show_all.isChecked() else self._significant]
+        found = tuple(cells for cells in rows if sought in cells[-1].casefold())
+        self.table.set_table(TextTable(self._all.columns, found))
+        self.spelt_out.show_text("")
+
+    def _spell_out(self, position: int) -> None:
+        decision, *_, condition = self.table.table.rows[position]
+        self.spelt_out.show_text(f"IF {condition} THEN {decision}")

@@ -1,0 +1,53 @@
+"""Runs a cohort study and keeps it in a folder."""
+
+from datetime import datetime
+from pathlib import Path
+
+from mbdesk import __version__
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.study import RANGES, LabelColumns, Request, SavedStudy
+from mbdesk.study.labels import EVENT_HEADINGS, TIME_HEADINGS, headings_of, values_of
+from mbdesk.training.labels import PATIENT_HEADINGS, find_headings
+from mbdesk.workflows.cohorts import read_label_rows
+from mbdesk.workflows.study_folder import FORMAT, prepare_folder, save_study
+
+
+def describe_labels(path: Path) -> LabelColumns:
+    """What a label file offers, and the columns that a study would take unasked."""
+    rows = read_label_rows(path)
+    headings = headings_of(rows)
+    usual = (PATIENT_HEADINGS, TIME_HEADINGS, EVENT_HEADINGS)
+    return LabelColumns(
+        {heading: values_of(rows, heading) for heading in headings},
+        *(next(iter(find_headings(headings, patterns)), "") for patterns in usual),
+    )
+
+
+def run_study(request: Request, folder: Path, progress: Progress = SILENT) -> SavedStudy:
+    # Here, so that the Study page and --help open without waiting for scikit-learn.
+    from mbdesk.study.analysis import analyse
+    from mbdesk.workflows.study_inputs import StudyInputs
+
+    check_request(request)
+    inputs = StudyInputs(request)
+    material = inputs.read(progress.part(0, 0.08))
+    prepare_folder(folder)
+    study = analyse(material, request.settings, progress.part(0.08, 0.9))
+    created = datetime.now().astimezone().isoformat(timespec="seconds")
+    saved = SavedStudy(FORMAT, __version__, created, request, inputs.checksums, study)
+    save_study(saved, folder, progress.part(0.9, 1))
+    return saved
+
+
+def check_request(request: Request) -> None:
+    for name, (lowest, highest) in RANGES.items():
+        value = getattr(request.settings, name)
+        if value is not None and not lowest <= value <= highest:
+            raise InputError(f"The setting “{name}” is {value}. Choose {lowest} to {highest:,}.")
+    if not (request.collections or request.gmt_files):
+        raise InputError("Choose at least one collection of gene sets, or a GMT file.")
+    if bool(request.validation_data) != bool(request.validation_labels):
+        raise InputError("A validation cohort needs both its data file and its label file.")
+    if request.probe_genes and not request.methylation:
+        raise InputError("The probes' genes were given without a methylation table. Add one.")
