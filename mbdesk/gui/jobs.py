@@ -15,7 +15,7 @@ from mbdesk.gui.widgets.text import ElidedLabel
 
 T = TypeVar("T")
 
-POLL_MS = 8
+POLL_MS = 5
 BAR_STEPS = 1000
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPolygonF, QWheelEve
 from PySide6.QtWidgets import QGraphicsPolygonItem, QToolTip
 
 from mbdesk.figures.chart import Axis, Chart, Points
-from mbdesk.gui.charts.layers import is_empty, item_of
+from mbdesk.gui.charts.layers import extent, items_of
 from mbdesk.gui.charts.picking import Hit, keys_inside, nearest
 from mbdesk.gui.theme import colour_of, colours
 from mbdesk.gui.widgets.text import tooltip
@@ -57,7 +57,7 @@ class Plot(pg.GraphicsView):
         self.area.lassoed.connect(self._report_lasso)
         self._axes = [pg.AxisItem(side, linkView=self.area) for side in ("bottom", "left")]
         frame = pg.GraphicsLayout()
-        frame.setContentsMargins(0, 6, 12, 0)
+        frame.setContentsMargins(2, 6, 12, 3)
         frame.setSpacing(0)
         frame.addItem(self._axes[1], 0, 0)
         frame.addItem(self.area, 0, 1)
@@ -70,11 +70,9 @@ class Plot(pg.GraphicsView):
         self.setBackground(colours().card)
         self.area.disableAutoRange()
         self.area.clear()
-        for layer in chart.layers:
-            if not is_empty(layer):
-                item = item_of(layer)
-                item.setZValue(len(self.area.addedItems))
-                self.area.addItem(item)
+        for height, item in enumerate(items_of(chart.layers)):
+            item.setZValue(height)
+            self.area.addItem(item)
         self.area.can_lasso = any(isinstance(x, Points) and len(x.keys) for x in chart.layers)
         self.area.setMouseEnabled(chart.zoomable, chart.zoomable)
         self.area.invertX(chart.x.reversed)
@@ -102,10 +100,10 @@ class Plot(pg.GraphicsView):
             item.setExportMode(False)
 
     def reset_zoom(self) -> None:
-        fitted = self.area.childrenBounds()
-        for name, axis, extent in zip("xy", (self.chart.x, self.chart.y), fitted, strict=True):
-            limits = axis.limits or extent or (0, 1)
-            self.area.setRange(**{f"{name}Range": limits}, padding=0 if axis.limits else 0.05)
+        layers = self.chart.layers
+        x, y = self.chart.x.limits, self.chart.y.limits
+        self.area.setXRange(*(x or extent(layers, "x")), padding=0 if x else 0.05)
+        self.area.setYRange(*(y or extent(layers, "y")), padding=0 if y else 0.05)
 
     def zoom(self, factor: float) -> None:
         self.area.scaleBy((factor, factor))
@@ -131,6 +129,8 @@ class Plot(pg.GraphicsView):
         else:
             room += metrics.height() + 6 if axis.ticks is None or ticks else 4
             item.setHeight(room if axis.visible else 0)
+        # pyqtgraph centres the label only when the axis changes size.
+        item.resizeEvent()
 
     def _hit(self, in_scene: QPointF) -> Hit | None:
         if not self.area.sceneBoundingRect().contains(in_scene):

@@ -147,7 +147,7 @@ def _advice(case: Case) -> str:
 def _basis(result: Result) -> str:
     evidence = wording.evidence_words(diagnosis.group_evidence(result))
     outcome = result.tumour_check.replace("_", " ")
-    return f"{wording.ASSAY_NAMES[result.assay]}. Tumour check {outcome}. {evidence}."
+    return f"{wording.ASSAY_NAMES[result.assay]}. Tumour check {outcome}.\n{evidence}."
 
 
 def _summary(result: Result) -> Panel:
@@ -167,7 +167,7 @@ def _assay(result: Result, evidence: list[Panel]) -> AssayContent:
 
 
 def _quality(result: Result) -> list[Panel]:
-    quality = [replace(quality_panel(result), wide=True)] if result.checks else []
+    quality = [quality_panel(result)] if result.checks else []
     quality.append(Panel("Tumour check", wording.tumour_check_words(result)))
     if result.notes:
         notes = "\n".join(f"{note.message} {note.remedy}".strip() for note in result.notes)
@@ -178,7 +178,9 @@ def _quality(result: Result) -> list[Panel]:
 def _provenance(result: Result) -> Panel:
     card = result.card
     rows = (
-        ("File", f"{result.source.name} ({result.source.format})"),
+        ("File", result.source.name),
+        ("Read as", result.source.format),
+        ("Sex of the sample", f"Looks {result.predicted_sex}" if result.predicted_sex else ""),
         ("Model", f"{card.title}, version {card.version}"),
         ("Evidence", wording.evidence_words(diagnosis.group_evidence(result))),
         ("Local calibration", result.site_calibration),

@@ -1,5 +1,6 @@
 """Choosing files and folders. Each dialog starts where the last one ended."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from mbdesk.gui.layout_memory import layout_memory
 from mbdesk.gui.widgets.controls import button, row
+from mbdesk.gui.widgets.messages import confirm
 
 
 def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
@@ -28,7 +30,16 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 def choose_save_path(parent: QWidget, title: str, name: str, kinds: str = "") -> Path | None:
     """The dialog asks before it gives the path of a file that exists."""
     suggestion = str(_last_folder() / name)
-    return _remembered(QFileDialog.getSaveFileName(parent, title, suggestion, kinds)[0])
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, suggestion, kinds)
+    path, suffixes = _remembered(chosen), re.findall(r"\*(\.\w+)", kind)
+    if path is None or not suffixes or path.suffix.lower() in suffixes:
+        return path
+    # Some systems' dialogs leave the name's ending alone, whatever kind was chosen.
+    stem = path.stem if path.suffix and f"*{path.suffix.lower()}" in kinds else path.name
+    path = path.with_name(stem + suffixes[0])
+    if path.exists() and not confirm(parent, f"{path.name} exists. Replace it?", "Replace"):
+        return None
+    return path
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:

@@ -4,9 +4,9 @@ import html
 import re
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 Role = Literal["body", "headline", "title", "heading", "muted", "note", "warning", "error"]
 
@@ -52,8 +52,10 @@ class Label(QLabel):
     def set_role(self, role: Role) -> None:
         if role != self.property("role"):
             self.setProperty("role", role)
+            # Makes Qt work out the look again, padding included.
             self.style().unpolish(self)
             self.style().polish(self)
+            QApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))
 
 
 class ElidedLabel(Label):
