@@ -36,6 +36,8 @@ class Profile:
     facts: Mapping[str, str] = field(default_factory=dict)
     skipped_features: int = 0
     notes: tuple[Reason, ...] = ()
+    as_read: tuple[Sequence[str], Floats] | None = None
+    """Expression: the file's own ids and column, for imported pairs alone. Never stored."""
 
     def select(self, features: Sequence[str]) -> Floats:
         """The values of these features, NaN for those that the sample lacks."""

@@ -89,7 +89,8 @@ def _second_opinions(result: Result) -> list[Panel]:
     return [
         Panel(
             f"Second opinion: {output.title or name}",
-            f"{style_of(output.label).name}. This reads the same data and never changes the call.",
+            f"Most probably {style_of(output.label).name}. This simpler reading of the same data "
+            "is less accurate, and never changes the call.",
             probability_chart(output.scores) if output.scores else None,
             research=output.evidence is Evidence.RESEARCH,
         )

@@ -51,7 +51,7 @@ class Models:
 
     def call(self, profile: Profile) -> Result:
         result = self._caller(profile.assay).call(profile)
-        if profile.assay is Assay.EXPRESSION and result.group:
+        if result.card.assay is Assay.EXPRESSION and result.group:
             opinion = self._panel.second_opinion(profile)
             if opinion:
                 return replace(result, models={**result.models, SECOND_OPINION_PACK: opinion})
@@ -60,7 +60,9 @@ class Models:
     def _caller(self, assay: Assay) -> Caller:
         if assay not in self._callers:
             pack = self._pack or active_pack(assay)
-            if pack.card.assay is not assay:
+            # A panel's genes can be read from a whole transcriptome too.
+            is_panel_trial = assay is Assay.EXPRESSION and pack.card.assay is Assay.QPCR
+            if pack.card.assay is not assay and not is_panel_trial:
                 raise InputError(
                     f"The pack {pack.card.id} is for {ASSAY_NAMES[pack.card.assay]} data, but "
                     f"these are {ASSAY_NAMES[assay]} data. Choose a pack for this assay."

@@ -28,7 +28,7 @@ class PairListCaller:
     def __init__(self, pack: Pack) -> None:
         self._card = pack.card
         self._pairs = PairList(**under("list", pack.arrays))
-        self.features = {*self._pairs.high.tolist(), *self._pairs.low.tolist()}
+        self.features = set(self._pairs.symbols.ravel().tolist()) - {""}
 
     def call(self, profile: Profile) -> Result:
         card = self._card

@@ -1,28 +1,35 @@
 """A list of pairs from elsewhere, scored as the authors' program scores it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mbdesk.domain.arrays import Array, Floats
-from mbdesk.domain.profile import Profile
+from mbdesk.domain.profile import Profile, index_of
 from mbdesk.domain.terms import GROUPS
 
 
 @dataclass(frozen=True, eq=False)
 class PairList:
-    high: Array
-    low: Array
+    names: Array
+    """Each pair's high and low gene, as the list writes them."""
+    symbols: Array
+    """Their current symbols; empty where unknown."""
     group: Array
 
     def gaps(self, profile: Profile) -> Floats:
-        """In standard deviations of the sample's values; NaN where a gene is missing."""
-        values = profile.values[np.isfinite(profile.values)].astype(float)
-        mean, spread = (values.mean(), values.std()) if len(values) else (0, 0)
-        # Z-scored over the whole file, its known genes have only roughly a mean of 0 and SD of 1.
-        z_scored = abs(mean) < 0.25 and 0.5 < spread < 2
-        gaps = profile.select(self.high.tolist()) - profile.select(self.low.tolist()).astype(float)
-        return gaps if z_scored or not spread else gaps / spread
+        """In standard deviations of the sample's values; NaN where a gene is missing.
+
+        A name that the file has is taken as written, as by the authors: their list names genes
+        that have since been merged, or have no symbol.
+        """
+        ids, column = profile.as_read or (list(profile.index), profile.values)
+        written = replace(profile, index=index_of(ids), values=column)
+        values = written.select(self.names.ravel().tolist()).astype(float)
+        values = np.where(np.isnan(values), profile.select(self.symbols.ravel().tolist()), values)
+        measured = column[np.isfinite(column)]
+        spread = float(measured.std(ddof=1, dtype=float)) if len(measured) > 1 else 0.0
+        return (values[::2] - values[1::2]) / (spread or 1)
 
     def scores(self, gaps: Floats) -> Floats:
         """Each group's mean of 2^gap; NaN for a group with no pair present."""

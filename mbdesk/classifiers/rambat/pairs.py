@@ -19,7 +19,7 @@ def soft_votes(gaps: Floats, softness: float | Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """One set. A pair's usual vote is `middle + reach` on one side and `middle - reach` on the other."""
+    """One set. A pair usually votes `middle + reach` on one side, and minus on the other."""
 
     high: Array
     low: Array

@@ -19,7 +19,7 @@ USED_COLUMN = "used_by_reference_run"
 
 
 def pack_from_pairs(rows: Sequence[Mapping[str, str]], pack_id: str) -> Pack:
-    """A pair is left out if it is marked as unused, or names an unknown gene."""
+    """A pair that the list marks as unused is left out."""
     if not rows or not all(column in rows[0] for column in COLUMNS):
         raise InputError(f"A list of pairs needs the columns {', '.join(COLUMNS)}.")
     rows = [row for row in rows if row.get(USED_COLUMN, "").strip().lower() != "false"]
@@ -27,10 +27,13 @@ def pack_from_pairs(rows: Sequence[Mapping[str, str]], pack_id: str) -> Pack:
     if None in groups:
         unknown = rows[groups.index(None)]["group"]
         raise InputError(f"The list of pairs names “{unknown}”, which is not one of the groups.")
-    highs, lows = (resolve([row[column] for row in rows]) for column in COLUMNS[1:])
-    known = [pair for pair in zip(highs, lows, map(str, groups), strict=True) if all(pair)]
-    if empty := sorted(set(GROUPS) - {group for *_, group in known}):
-        raise InputError(f"The list has no pair of known genes for {', '.join(empty)}.")
+    if empty := sorted(set(GROUPS) - set(groups)):
+        raise InputError(f"The list has no pair for {', '.join(empty)}.")
+    names = [row[column].strip() for row in rows for column in COLUMNS[1:]]
+    symbols = [symbol or "" for symbol in resolve(names)]
+    pairs = PairList(
+        np.reshape(names, (-1, 2)), np.reshape(symbols, (-1, 2)), np.array(groups, str)
+    )
     card = ModelCard(
         id=pack_id,
         version="1",
@@ -43,6 +46,6 @@ def pack_from_pairs(rows: Sequence[Mapping[str, str]], pack_id: str) -> Pack:
         validation=Validation("Not tested."),
         thresholds={"call": LOWEST_CALL_THRESHOLD},
         evidence={"group": Evidence.RESEARCH},
-        settings={"pairs": len(known), "pairs_with_unknown_genes": len(rows) - len(known)},
+        settings={"pairs": len(rows)},
     )
-    return Pack(card, prefixed("list", asdict(PairList(*np.array(known).T))))
+    return Pack(card, prefixed("list", asdict(pairs)))
