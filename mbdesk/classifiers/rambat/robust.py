@@ -108,7 +108,7 @@ def _within_cohorts(ours: Sequence[Block], theirs: Sequence[Block]) -> Floats | 
 def _platform_shifts(blocks: Sequence[Block]) -> Floats:
     """How far down and up any medulloblastoma cohort's platform moves each gene."""
     ours = [block for block in blocks if block.broad and block.label in GROUPS]
-    usual = {g: _mean([block for block in ours if block.label == g]) for g in GROUPS}
+    usual = {g.value: _mean([block for block in ours if block.label == g]) for g in GROUPS}
     shifts = [np.zeros_like(ours[0].mean)]
     for cohort in sorted({block.cohort for block in ours}):
         own = [block for block in ours if block.cohort == cohort]

@@ -1,5 +1,6 @@
 """Builds the bundled expression pack from the public cohorts, with its validation."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from mbdesk.calling.expression.pair_list import PairListCaller
 from mbdesk.classifiers.packs import Pack
+from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import Progress
-from mbdesk.domain.terms import Evidence
+from mbdesk.domain.terms import Evidence, Group
 from mbdesk.training.expression import account, trials
 from mbdesk.training.expression.pair_list import COLUMNS, pack_from_pairs
 from mbdesk.training.expression.public import DOUBTFUL_LABELS, STUDY_AND_CREDIT, load_cohort
@@ -45,7 +47,7 @@ def build(data: Path, progress: Progress) -> list[Pack]:
     whole = tested.take(tested.broad & tested.is_medulloblastoma)
     by_paper = trials.paper_recipe_groups(training, whole, SETTINGS, progress.part(0.75, 0.95))
     published = _published_pairs(data)
-    rivals = {
+    rivals: dict[str, Mapping[Profile, Group | None]] = {
         "The paper's recipe on our cohorts, each study left out": by_paper,
         "The published pairs, by the authors' scoring": {
             profile: published.call(profile).best for profile in whole.profiles

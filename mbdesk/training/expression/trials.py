@@ -77,7 +77,7 @@ def leave_kinds_out(
 ) -> dict[str, list[Result]]:
     """Other tissue by kind, with both that kind and the sample's study left out."""
     others = tested.take(~tested.is_medulloblastoma)
-    results = defaultdict(list)
+    results: dict[str, list[Result]] = defaultdict(list)
     folds = sorted(set(zip(others.labels.tolist(), others.studies.tolist(), strict=True)))
     for (kind, study), part in progress.parts(folds):
         caller = _caller_without(training, [study], kind, settings, part)
