@@ -58,6 +58,8 @@ class PairVote:
     high: str
     low: str
     vote: float
+    rival: Group | None = None
+    """The group that it tells `group` from, where that is a single one."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -60,14 +60,17 @@ def marker_chart(markers: Sequence[Marker], axis_label: str) -> Chart:
     classes = list(markers[0].ranges)
     band = 0.76 / len(classes)
     rows = range(len(markers))
+    # A range that is nearly a single value must still show.
+    ends = [end for marker in markers for each in marker.ranges.values() for end in each]
+    pad = 0.008 * (max(ends) - min(ends))
     layers: list[Layer] = []
     for place, label in enumerate(classes):
         style = style_of(label)
         tops = [row - 0.38 + place * band for row in rows]
         layers.append(
             Boxes(
-                [marker.ranges[label][0] for marker in markers],
-                [marker.ranges[label][2] for marker in markers],
+                [marker.ranges[label][0] - pad for marker in markers],
+                [marker.ranges[label][2] + pad for marker in markers],
                 tops,
                 [top + band for top in tops],
                 style.colour if label in GROUPS else OTHER_COLOURS[place % len(OTHER_COLOURS)],
@@ -79,30 +82,21 @@ def marker_chart(markers: Sequence[Marker], axis_label: str) -> Chart:
     tips = [f"{marker.name}: {marker.value:.3g}" for marker in markers]
     layers.append(Points(values, rows, shape=Shape.STAR, size=11, name="This sample", tips=tips))
     names = [f"{m.name} ({style_of(m.marks).name})" if m.marks else m.name for m in markers]
-    height = 1.8 * AXIS_HEIGHT + len(markers) * (13 if len(markers) > 8 else 22)
+    height = 1.8 * AXIS_HEIGHT + len(markers) * (15 if len(markers) > 8 else 22)
     return Chart(layers, Axis(axis_label), _row_axis(names), height=height)
 
 
 def pair_chart(pairs: Sequence[PairVote]) -> Chart:
     layers: list[Layer] = []
-    for group in dict.fromkeys(pair.group for pair in pairs):
-        rows = [row for row, pair in enumerate(pairs) if pair.group == group]
-        votes = [pairs[row].vote for row in rows]
-        style = style_of(group)
-        layers.append(
-            Boxes(
-                [min(vote, 0) for vote in votes],
-                [max(vote, 0) for vote in votes],
-                [row - 0.36 for row in rows],
-                [row + 0.36 for row in rows],
-                style.colour,
-                name=f"{style.name} pairs",
-            )
-        )
+    for row, pair in enumerate(pairs):
+        colour = style_of(pair.group if pair.vote > 0 else pair.rival).colour
+        left, right = sorted((0.0, pair.vote))
+        layers.append(Boxes([left], [right], [row - 0.36], [row + 0.36], colour))
     layers.append(Line([0, 0], [-0.6, len(pairs) - 0.4]))
+    group = style_of(pairs[0].group).name
     return Chart(
         layers,
-        Axis(limits=(-1.1, 1.1), ticks=((-0.7, "Against"), (0.7, "For"))),
+        Axis(limits=(-1.1, 1.1), ticks=((-0.55, "Against"), (0.55, f"For {group}"))),
         _row_axis([f"{pair.high} > {pair.low}" for pair in pairs]),
-        height=1.5 * AXIS_HEIGHT + 13 * len(pairs),
+        height=AXIS_HEIGHT + 13 * len(pairs),
     )

@@ -1,6 +1,8 @@
 """The blocks in which the window and the PDF show one result."""
 
-from mbdesk.domain.result import Result, Subtype
+from collections.abc import Sequence
+
+from mbdesk.domain.result import PairVote, Result, Subtype
 from mbdesk.domain.terms import Assay, Evidence
 from mbdesk.domain.text import TextTable
 from mbdesk.figures import methylation
@@ -50,22 +52,27 @@ def evidence_panels(result: Result) -> list[Panel]:
             Panel(
                 "Marker genes",
                 "Each band is a group's usual range; the star is this sample.",
-                marker_chart(result.markers, _MARKER_SCALES[result.assay]),
+                marker_chart(result.markers, _MARKER_SCALES[result.card.assay]),
             )
         )
     if result.pairs:
-        panels.append(
-            Panel(
-                "Gene pairs for and against",
-                "A pair speaks for its group when its first gene is higher than its second. "
-                "These are the strongest on each side.",
-                pair_chart(result.pairs),
-            )
-        )
+        panels.append(_pair_panel(result.pairs))
     if result.assay is Assay.METHYLATION:
         panels += methylation.panels(result)
     panels += [Panel(each.title, each.text, table=each.table) for each in result.readings]
     return panels + _second_opinions(result)
+
+
+def _pair_panel(pairs: Sequence[PairVote]) -> Panel:
+    group = style_of(pairs[0].group).name
+    rival = style_of(pairs[0].rival).name if pairs[0].rival else "the others"
+    against = "" if pairs[-1].vote < 0 else " None speaks against."
+    return Panel(
+        "Gene pairs for and against",
+        f"The strongest pairs that tell {group} from {rival}. Each speaks for {group} when its "
+        f"first gene is the higher.{against}",
+        pair_chart(pairs),
+    )
 
 
 def _subtype_panel(result: Result, subtype: Subtype) -> Panel:

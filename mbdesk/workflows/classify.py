@@ -50,7 +50,9 @@ class Models:
         return self._caller(assay).features if assay is Assay.METHYLATION else None
 
     def call(self, profile: Profile) -> Result:
-        result = self._caller(profile.assay).call(profile)
+        return self.with_second_opinion(profile, self._caller(profile.assay).call(profile))
+
+    def with_second_opinion(self, profile: Profile, result: Result) -> Result:
         if result.card.assay is Assay.EXPRESSION and result.group:
             opinion = self._panel.second_opinion(profile)
             if opinion:
@@ -96,11 +98,12 @@ def classify_profiles(
 
 def classify_examples(progress: Progress = SILENT) -> list[Classified]:
     """By the bundled packs as shipped, whatever the laboratory has made active."""
-    classified = []
+    classified, models = [], Models()
     for pack, part in progress.parts(bundled_packs()):
         caller = caller_for(pack)
-        examples = part.each(caller.examples(), "Classifying the examples")
-        classified += [Classified(example, caller.call(example)) for example in examples]
+        for example in part.each(caller.examples(), "Classifying the examples"):
+            result = models.with_second_opinion(example, caller.call(example))
+            classified.append(Classified(example, result))
     return classified
 
 

@@ -17,7 +17,7 @@ from mbdesk.classifiers.rambat.model import Rambat, Reading, against_rivals
 from mbdesk.domain.arrays import Floats
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.result import ModelOutput, Result
-from mbdesk.domain.terms import GROUPS, TumourCheck
+from mbdesk.domain.terms import GROUPS, Group, TumourCheck
 
 
 def expression_caller(pack: Pack) -> Caller:
@@ -89,5 +89,6 @@ class ExpressionCaller:
         result = replace(result, map_position=(x, y), markers=markers)
         if result.best is None or result.tumour_check is TumourCheck.FAILED:
             return result
-        rival = GROUPS[against_rivals(reading.margins)[GROUPS.index(result.best)].argmin()]
+        closest = GROUPS[against_rivals(reading.margins)[GROUPS.index(result.best)].argmin()]
+        rival = {Group.G3: Group.G4, Group.G4: Group.G3}.get(result.best, closest)
         return replace(result, pairs=telling_pairs(self._model, levels, result.best, rival))

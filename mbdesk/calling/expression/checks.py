@@ -7,7 +7,7 @@ from mbdesk.domain.arrays import Floats
 from mbdesk.domain.result import Check
 from mbdesk.domain.text import Reason
 
-LIMITS = {"coverage": 0.25, "tied": 0.6, "gene_order": 0.65}
+LIMITS = {"coverage": 0.25, "tied": 0.6, "gene_order": 0.7}
 
 
 def coverage_check(coverage: float, least: float) -> Check:

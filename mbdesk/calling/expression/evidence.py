@@ -67,5 +67,8 @@ def telling_pairs(model: Rambat, levels: Floats, best: Group, rival: Group) -> t
             if used.isdisjoint((high[row], low[row])):
                 used.update((high[row], low[row]))
                 names = str(genes[high[row]]), str(genes[low[row]])
-                chosen.append(PairVote(best, *names, round(float(votes[row]), 3)))
+                vote = round(float(votes[row]), 3)
+                chosen.append(
+                    PairVote(best, *names, vote, None if model.sets_are_groups else rival)
+                )
     return tuple(sorted(chosen, key=lambda pair: -pair.vote))

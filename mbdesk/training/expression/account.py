@@ -11,7 +11,7 @@ from mbdesk.training.expression.public import DOUBTFUL_LABELS
 from mbdesk.training.expression.samples import Samples
 from mbdesk.training.tally import Judged, Tally, is_wrong, tally_table
 
-VARIANTS_TRIED = 14
+VARIANTS_TRIED = 15
 WITH_DOUBTFUL = "with the doubtful labels"
 
 
