@@ -9,11 +9,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.probes import is_background_probe
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.terms import Assay
 
 # With at least this many shared features, a correlation of at least this much.
-WIDE_PROFILES = {Assay.EXPRESSION: (5000, 0.99), Assay.METHYLATION: (1000, 0.98)}
+WIDE_PROFILES = {Assay.EXPRESSION: (5000, 0.99), Assay.METHYLATION: (2000, 0.98)}
 # With fewer, unrelated tumours correlate as well, so the values themselves must be the same.
 SAME_WITHIN_SHARE_OF_RANGE = 0.005
 FEWEST_FEATURES = 5
@@ -25,7 +26,7 @@ CANDIDATES = 3
 def near_identical(one: Profile, other: Profile) -> bool:
     ours = one.values
     theirs = other.values if other.index == one.index else other.select(list(one.index))
-    shared = np.isfinite(ours) & np.isfinite(theirs)
+    shared = np.isfinite(ours) & np.isfinite(theirs) & _telling(one)
     ours, theirs = ours[shared].astype(float), theirs[shared].astype(float)
     if len(ours) < FEWEST_FEATURES or not np.ptp(ours) or not np.ptp(theirs):
         return False
@@ -50,7 +51,7 @@ class Sketches:
         self._rows = np.zeros((len(known) + room, SKETCH_LENGTH), np.float32)
         stored = np.frombuffer(b"".join(sketch for _, sketch in known), "<f2")
         self._rows[: len(known)] = stored.reshape(-1, SKETCH_LENGTH)
-        self._hashed: tuple[Mapping[str, int], Array] = {}, np.empty(0, np.int64)
+        self._index: Mapping[str, int] | None = None
 
     def add(self, name: str, profile: Profile) -> tuple[bytes, list[str]]:
         """Its sketch, and the names of the earlier profiles that are nearest to it."""
@@ -64,17 +65,24 @@ class Sketches:
         return sketch.astype("<f2").tobytes(), nearest
 
     def _sketch(self, profile: Profile) -> Floats:
-        if profile.index is not self._hashed[0]:
-            codes = [zlib.crc32(feature.encode()) for feature in profile.index]
-            self._hashed = profile.index, np.array(codes, np.int64)
-        present = np.isfinite(profile.values)
+        if profile.index is not self._index:
+            self._index, self._telling = profile.index, _telling(profile)
+            self._hashes = np.array([zlib.crc32(name.encode()) for name in profile.index], np.int64)
+        present = np.isfinite(profile.values) & self._telling
         if present.sum() < FEWEST_FEATURES:
             return np.zeros(SKETCH_LENGTH, np.float32)
-        hashes = self._hashed[1][present]
+        hashes = self._hashes[present]
         signs = (hashes >> 31) * 2 - 1
         weights = signs * _unit_vector(profile.values[present], self._assay)
         sketch = np.bincount(hashes % SKETCH_LENGTH, weights, SKETCH_LENGTH)
         return (sketch / (np.linalg.norm(sketch) or 1)).astype(np.float32)
+
+
+def _telling(profile: Profile) -> Array:
+    """An array's background probes are much the same in every tumour."""
+    if profile.assay is not Assay.METHYLATION:
+        return np.ones(len(profile.index), bool)
+    return ~np.fromiter(map(is_background_probe, profile.index), bool)
 
 
 def _unit_vector(values: Floats, assay: Assay) -> Floats:

@@ -81,7 +81,8 @@ def test_a_case_file_goes_in_by_add(cases, tmp_path, monkeypatch):
     case_id = signed().id
     path = cases("export", "--format", "case", "--out", tmp_path / "stick").strip()
     monkeypatch.setenv("MBDESK_HOME", str(tmp_path / "office"))
-    assert [row["id"] for row in cases("add", path, "--json")["cases"]] == [case_id]
+    added = cases("add", tmp_path / "missing.mbcase", path, "--json", status=2)
+    assert [row["id"] for row in added["cases"]] == [case_id]
 
 
 def test_refusals(cases, tmp_path):

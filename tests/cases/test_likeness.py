@@ -50,6 +50,19 @@ def test_methylation_replicates_that_lack_different_probes():
     assert codes(case_id) == ["near_identical"]
 
 
+def test_a_shared_background_does_not_make_two_arrays_alike():
+    random = np.random.default_rng(3)
+    index = index_of([f"cg{n:06}00" for n in range(9000)] + [f"cg{n:06}01" for n in range(2000)])
+    common = random.beta(0.2, 0.2, len(index))
+    base = replace(sample(assay=Assay.METHYLATION).profile, index=index)
+    one, other = (
+        replace(base, values=common + np.r_[np.zeros(9000), random.normal(0, 0.1, 2000)])
+        for _ in range(2)
+    )
+    assert np.corrcoef(one.values, other.values)[0, 1] > 0.98
+    assert not near_identical(one, other)
+
+
 def test_one_patient_s_two_specimens_raise_no_warning():
     values = sample().profile.values
     add(sample("a", values=values), ADA, "A-1")

@@ -19,16 +19,23 @@ from mbdesk.workflows.cases.typed_details import FIELDS, with_typed
 
 
 def add(options: Namespace) -> int:
-    from mbdesk.workflows.cases.transfer import CASE_SUFFIX, import_case
+    from mbdesk.workflows.cases.transfer import CASE_SUFFIX, Diverged, import_case
 
     sent = [path for path in options.files if path.suffix.lower() == CASE_SUFFIX]
-    ids = [import_case(path, prefer_file=options.prefer_file) for path in sent]
+    ids = []
+    for path in sent:
+        try:
+            ids.append(import_case(path, prefer_file=options.prefer_file))
+        except InputError as error:
+            hint = " To take the file's, add --prefer-file." if isinstance(error, Diverged) else ""
+            tell(f"mbdesk: {error}{hint}")
+    refused = len(ids) < len(sent)
     options.files = [path for path in options.files if path not in sent]
     added, failed = _add_samples(options) if options.files else ([], False)
     if ids := list(dict.fromkeys(ids + added)):
         _print_rows(browsing.case_rows(ids), options.json)
         _back_up()
-    return UNUSABLE_INPUT if failed else 0
+    return UNUSABLE_INPUT if failed or refused else 0
 
 
 def list_(options: Namespace) -> None:
@@ -188,7 +195,7 @@ def _print_case(stored: StoredCase, as_json: bool) -> None:
         print_json(case_record(stored))
         return
     case, patient = stored.case, stored.case.patient or Patient()
-    lines = [
+    lines: list[tuple[str, ...]] = [
         ("Patient", patient.name if case.patient else "Not linked to a patient"),
         ("Record number", patient.record_number),
         ("Date of birth", str(patient.birth_date or "")),
@@ -201,8 +208,7 @@ def _print_case(stored: StoredCase, as_json: bool) -> None:
             (ASSAY_NAMES[each.assay], f"{each.sample}: {headline(each)}. {explanation(each)}")
             for each in case.results
         ),
-        ("Histology", case.findings.histology),
-        ("Diagnosis", diagnosis.integrated_diagnosis(case) or ""),
+        *(layers.rows if (layers := diagnosis.diagnosis_layers(case)) else ()),
         *diagnosis.pathologist_remarks(case),
         ("State", _state(stored)),
         *(

@@ -37,7 +37,7 @@ class Erased:
         if not self.backups and not self.unchecked_backups:
             parts.append("No backup that mbdesk made holds the erased data.")
         if self.copies_made:
-            parts.append(f"Exports and printouts are not erased: {self.copies_made} were made.")
+            parts.append(f"Exports and printouts are not erased ({self.copies_made} on record).")
         parts.append("The files that were imported are not erased.")
         return "\n\n".join(filter(None, (*parts, self.note)))
 
