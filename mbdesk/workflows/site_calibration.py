@@ -10,6 +10,7 @@ from mbdesk.classifiers.panel.site import Correction, Site
 from mbdesk.disk.preferences import load_preference, save_preference
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.terms import Assay
+from mbdesk.domain.text import TextTable
 
 PREFERENCE = "site-calibrations"
 LONGEST_NAME = 60
@@ -94,3 +95,18 @@ def set_in_use(name: str, in_use: bool) -> None:
     elif known.in_use(chosen):
         del active[chosen.model]
     save_preference(PREFERENCE, replace(known, active=active))
+
+
+def calibration_table(known: Calibrations) -> TextTable:
+    rows = tuple(
+        (
+            each.name,
+            f"{each.fitted}",
+            each.pack_id,
+            ", ".join(each.references),
+            f"{each.correct} of {each.samples}",
+            "In use" if known.in_use(each) else "",
+        )
+        for each in known.saved
+    )
+    return TextTable(("Name", "Fitted", "Pack", "Reference", "Right", "State"), rows)

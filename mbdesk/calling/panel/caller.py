@@ -6,15 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from mbdesk.calling.decision import check, choose_group, conclude
+from mbdesk.calling.panel.expression import measure_expression
 from mbdesk.calling.panel.measurement import Measurement
 from mbdesk.calling.panel.nanostring import measure_nanostring
 from mbdesk.calling.panel.probabilities import group_probabilities
 from mbdesk.calling.panel.qpcr import measure_qpcr
 from mbdesk.calling.panel.simulation import simulate
-from mbdesk.classifiers.packs import Pack, under
+from mbdesk.classifiers.packs import Pack
 from mbdesk.classifiers.panel.genes import USUAL_REFERENCES
 from mbdesk.classifiers.panel.ladder import Ladder
 from mbdesk.classifiers.panel.model import NO_GROUP, PanelModel
+from mbdesk.classifiers.panel.other_tumours import OtherTumours
 from mbdesk.classifiers.panel.site import Site
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.profile import Profile
@@ -39,15 +41,18 @@ class PanelCaller:
         self.model = PanelModel.from_arrays(pack.arrays)
         self.genes: list[str] = self.model.genes.tolist()
         self._site = Site.of(pack)
-        ladder = under("ladder", pack.arrays)
-        self._ladder = Ladder(ladder["genes"], ladder["heights"]) if ladder else None
+        self._others = OtherTumours.of(pack)
+        self._ladder = Ladder.of(pack)
 
     @property
     def features(self) -> Collection[str]:
         return [*self.genes, *USUAL_REFERENCES]
 
     def call(self, profile: Profile) -> Result:
-        found = measure(profile, self.genes)
+        if profile.assay is Assay.EXPRESSION:
+            found = measure_expression(profile, self._ladder, self.model)
+        else:
+            found = measure(profile, self.genes)
         run = self._genes_run(profile)
         panel_check = self._panel_check(run)
         checks = [panel_check, *found.checks]
@@ -58,24 +63,33 @@ class PanelCaller:
         probabilities = group_probabilities(self.model, found.levels, correction)
         levels = found.levels.likeliest()
         levels = correction.apply(levels) if correction else levels
-        checks += self._marker_checks(levels, probabilities)
-        confirmed = self._confirms_shh(levels)
-        result = self._conclude(profile, found, probabilities, checks, run, not confirmed)
+        groups = self._answer(probabilities) if not found.failures else []
+        checks += self._marker_checks(levels, groups)
+        result = self._conclude(
+            profile,
+            found,
+            probabilities,
+            checks,
+            run,
+            shh_by_exclusion=not self._confirms_shh(levels),
+            foreign=self._is_foreign(levels, groups),
+        )
         x, y = self.model.place(self.model.filled(levels)[None])[0].tolist()
         return replace(
             result,
             notes=(*result.notes, *site_notes),
             models={self.card.id: self._output(probabilities)},
             map_position=(x, y),
-            markers=self._markers(levels),
+            markers=self._markers(levels) if profile.assay is self.card.assay else (),
             site_calibration=site.name if site else "",
         )
 
     def second_opinion(self, profile: Profile) -> ModelOutput | None:
         """On an expression profile of any scale. None where it lacks a core gene."""
-        levels = self._ladder.read(profile, self.model) if self._ladder else None
-        if levels is None:
+        levels = self._ladder.read(profile, self.model)
+        if levels is None or not levels.measured[self.model.core].all():
             return None
+        levels = replace(levels, values=np.where(self.model.core, levels.values, np.nan))
         return replace(self._output(group_probabilities(self.model, levels)), second_opinion=True)
 
     def examples(self) -> list[Profile]:
@@ -99,6 +113,7 @@ class PanelCaller:
         checks: list[Check],
         run: Array,
         shh_by_exclusion: bool = True,
+        foreign: bool = False,
     ) -> Result:
         expected = run if self.card.assay is Assay.NANOSTRING else run[self.model.core]
         result = conclude(
@@ -107,13 +122,14 @@ class PanelCaller:
             probabilities,
             coverage=expected.mean(),
             checks=checks,
-            tumour_check=TumourCheck.NOT_ASSESSED,
+            # So few genes can speak against a medulloblastoma, but never vouch for one.
+            tumour_check=TumourCheck.FAILED if foreign else TumourCheck.NOT_ASSESSED,
             shh_by_exclusion=shh_by_exclusion,
         )
-        return replace(result, notes=(*result.notes, *found.notes), readings=(found.reading,))
+        return replace(result, notes=(*result.notes, *found.notes), readings=found.readings)
 
     def _genes_run(self, profile: Profile) -> Array:
-        if profile.assay is Assay.NANOSTRING:
+        if profile.assay is not Assay.QPCR:
             return np.isfinite(profile.select(self.genes))
         own = {w.target for w in profile.wells if w.role is WellRole.SAMPLE and not w.excluded}
         return np.array([gene in own for gene in self.genes])
@@ -135,7 +151,7 @@ class PanelCaller:
 
     def _site_for(self, found: Measurement) -> tuple[Site | None, list[Reason]]:
         site = self._site
-        if site is None:
+        if site is None or not found.references:
             return None, []
         unknown = self.model.genes[found.levels.measured & np.isnan(site.correction.offsets)]
         if found.references != site.references:
@@ -147,21 +163,28 @@ class PanelCaller:
         message = f"The site calibration “{site.name}” was not applied: {cause}."
         return None, [Reason("site_calibration_not_applied", message)]
 
-    def _marker_checks(self, levels: Floats, probabilities: Floats) -> Iterator[Check]:
-        """The probabilities only say which group is nearest, however far away it is."""
+    def _answer(self, probabilities: Floats) -> list[int]:
+        """The groups that the probabilities alone would name."""
         by_group = dict(zip(GROUPS, probabilities.tolist(), strict=True))
         answer = choose_group(by_group, self.card.thresholds["call"])
+        return [GROUPS.index(Group(each)) for each in answer.split("/")] if answer else []
+
+    def _is_foreign(self, levels: Floats, groups: list[int]) -> bool:
+        by_gene = dict(zip(self.genes, levels.tolist(), strict=True))
+        return self._others is not None and self._others.resembled_by(by_gene, groups)
+
+    def _marker_checks(self, levels: Floats, groups: list[int]) -> Iterator[Check]:
+        """The probabilities only say which group is nearest, however far away it is."""
         rises = []
-        for group in answer.split("/") if answer else ():
-            index = GROUPS.index(Group(group))
-            markers = (self.model.marks == index) & ~np.isnan(levels)
+        for group in groups:
+            markers = (self.model.marks == group) & ~np.isnan(levels)
             if markers.any():
-                rises.append(self.model.rise(levels, index, markers))
+                rises.append(self.model.rise(levels, group, markers))
         if rises:
             needed = self.card.thresholds["marker_rise"]
             failure = Reason(
                 "markers_not_raised",
-                "No group's marker genes are raised as they are in a medulloblastoma.",
+                "The marker genes of the nearest group are not raised as they should be.",
                 "Review the histology and the tumour content, and test by a second method.",
             )
             value, limit = f"{max(0, *rises):.0%} of the usual rise", f"At least {needed:.0%}"

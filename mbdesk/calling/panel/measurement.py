@@ -12,7 +12,7 @@ class Measurement:
     levels: Levels
     references: tuple[str, ...]
     checks: tuple[Check, ...]
-    reading: Section
+    readings: tuple[Section, ...] = ()
     notes: tuple[Reason, ...] = ()
 
     @property

@@ -58,7 +58,7 @@ def measure_nanostring(profile: Profile, genes: Sequence[str]) -> Measurement:
         TextTable(("Gene", "Count", "Level"), rows),
     )
     anchored = set(references) <= set(USUAL_REFERENCES)
-    return Measurement(Levels(values, bounded, anchored), references, tuple(checks), reading)
+    return Measurement(Levels(values, bounded, anchored), references, tuple(checks), (reading,))
 
 
 def _references(profile: Profile, counts: Mapping[str, float]) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ def measure_qpcr(profile: Profile, genes: Sequence[str]) -> Measurement:
         Levels(values, bounded, anchored),
         references,
         tuple(checks),
-        _reading(used, references, relative, zero),
+        (_reading(used, references, relative, zero),),
         tuple(_exclusions(profile.wells)),
     )
 

@@ -8,6 +8,7 @@ from mbdesk.domain.arrays import Array, Floats
 
 QUIET_VARIANCE = 4.0
 """Keeps a flat profile flat, where dividing by its own spread would blow up its noise."""
+NARROWEST_RANGE = 6.0
 
 
 def shape_of(levels: Floats) -> Floats:
@@ -19,7 +20,11 @@ def shape_of(levels: Floats) -> Floats:
 def svm_features(levels: Floats, uses_height: bool) -> Floats:
     if not uses_height:
         return shape_of(levels)
-    return np.column_stack([shape_of(levels), levels.mean(axis=1), 2 * log_spread(levels)])
+    mean = levels.mean(axis=1, keepdims=True)
+    # How far the quiet genes lie under the reference shows the range of the instrument.
+    quiet = np.sort(levels, axis=1)[:, : max(1, levels.shape[1] // 2)].mean(axis=1, keepdims=True)
+    within_range = 15 * (levels - mean) / np.maximum(-quiet, NARROWEST_RANGE)
+    return np.column_stack([shape_of(levels), within_range, mean, 2 * log_spread(levels)])
 
 
 def log_spread(levels: Floats) -> Floats:

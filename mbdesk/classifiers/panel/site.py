@@ -8,6 +8,8 @@ from mbdesk.classifiers.packs import Pack, prefixed, under
 from mbdesk.domain.arrays import Array, Floats
 
 SAMPLES_PER_GROUP = 3
+FEWEST_RUN = 0.75
+"""The share of the samples in which a gene must have been run, to get an offset."""
 GAIN_LIMITS = (0.4, 3.0)
 GAIN_PRIOR_WEIGHT = 20.0
 """Pulls the gain towards 1 as firmly as half a sample would."""
@@ -26,12 +28,15 @@ class Correction:
 
 def fit_correction(levels: Floats, labels: Array, means: Floats) -> Correction:
     """Least squares of level = the gene's offset + gain x the level usual in the sample's group."""
-    expected = means[labels]
-    run = ~np.isnan(levels).any(axis=0)
-    found, usual = (each[:, run] - each[:, run].mean(axis=0) for each in (levels, expected))
+    run = (~np.isnan(levels)).mean(axis=0) >= FEWEST_RUN
+    levels = levels[:, run]
+    expected = np.where(np.isnan(levels), np.nan, means[labels][:, run])
+    found, usual = (np.nan_to_num(each - np.nanmean(each, axis=0)) for each in (levels, expected))
     slope = ((found * usual).sum() + GAIN_PRIOR_WEIGHT) / ((usual**2).sum() + GAIN_PRIOR_WEIGHT)
     gain = float(np.clip(slope, *GAIN_LIMITS))
-    return Correction((levels - gain * expected).mean(axis=0), gain)
+    offsets = np.full(len(run), np.nan)
+    offsets[run] = np.nanmean(levels - gain * expected, axis=0)
+    return Correction(offsets, gain)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mbdesk.calling.panel import PanelCaller
-from mbdesk.classifiers.packs import Pack, prefixed
+from mbdesk.classifiers.packs import Pack
 from mbdesk.classifiers.panel.genes import SIGNATURE_GENES, SIX_GENES
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
@@ -16,11 +16,13 @@ from mbdesk.domain.shares import share
 from mbdesk.domain.terms import G3_OR_G4, GROUPS, Assay, Evidence, Group, Status
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.training.cohort import Cohort
+from mbdesk.training.expression.public import DOUBTFUL_LABELS, STUDY_AND_CREDIT
 from mbdesk.training.panel.fitting import fit_panel
 from mbdesk.training.panel.folds import by_study
-from mbdesk.training.panel.ladder import fit_ladder
+from mbdesk.training.panel.ladder import with_ladder
+from mbdesk.training.panel.other_tumours import fit_other_tumours
 from mbdesk.training.panel.packing import Design
-from mbdesk.training.panel.samples import NOT_MEDULLOBLASTOMA, Samples, gather
+from mbdesk.training.panel.samples import Samples, gather
 from mbdesk.training.panel.trials import Trial, run_trial
 from mbdesk.training.panel.validation import AVERAGED, Outcomes
 from mbdesk.training.public_cohorts import load_public
@@ -29,18 +31,16 @@ from mbdesk.training.tally import summarise
 SEED = 0
 DRAWS = 10
 
-# Every cohort that has the six genes, by folder: its study and its credit.
-COHORTS = {
-    "gse21140_northcott2011": ("toronto", "Northcott et al. 2011 (GSE21140)"),
-    "gse85217_cavalli_first50": ("toronto", "Cavalli et al. 2017 (GSE85217)"),
-    "gse10327_kool2008": ("kool", "Kool et al. 2008 (GSE10327)"),
-    "gse74195_debont": ("debont", "de Bont et al. 2008 (GSE74195)"),
-    "gse116028_adult": ("adult", "Zhao et al. 2016 (GSE116028)"),
-    "newcastle_rnaseq_19genes": ("newcastle", "Newcastle, the NIMBLE training set"),
-    "pbta_rambat20": ("pbta", "OpenPBTA, Shapiro et al. 2023"),
-    "pbta_polya_one_mb": ("pbta", "OpenPBTA, Shapiro et al. 2023"),
-}
-OTHER_TUMOURS = (
+# Every public cohort that has the six genes.
+COHORTS = (
+    "gse21140_northcott2011",
+    "gse85217_cavalli_first50",
+    "gse10327_kool2008",
+    "gse74195_debont",
+    "gse116028_adult",
+    "newcastle_rnaseq_19genes",
+    "pbta_rambat20",
+    "pbta_polya_one_mb",
     "nonmb_atrt_gse70678",
     "nonmb_hgg_gse19578",
     "nonmb_lgg_gse28238",
@@ -69,6 +69,7 @@ HARDER_PLATES = (
     replace(FEWER, name="Reference 3 cycles later", reference_shift=3),
     replace(FEWER, name="Offsets of SD 2 cycles", offset_sd=2),
 )
+OTHER_TUMOUR_PLATES = (SIX, replace(SEVEN, offset_sd=0, draws=1), ALL)
 LANE = Trial("No offsets", SIGNATURE_GENES, Assay.NANOSTRING)
 LANE_OFFSETS = replace(LANE, name="Unknown offsets", offset_sd=1, draws=DRAWS // 2)
 LANES = (
@@ -85,15 +86,15 @@ QPCR = Design(
     seed=SEED,
     simulated=True,
     evidence=Evidence.TRANSFERRED,
+    tumours_tested=("AT/RT", "gliomas", "ependymoma", "chordoma", "normal cerebellum"),
 )
 NANOSTRING = replace(QPCR, id="nanostring-22", title="22-gene panel", assay=Assay.NANOSTRING)
 
 
 def build(data: Path, progress: Progress) -> list[Pack]:
-    known = {**COHORTS, **{name: (name, "") for name in OTHER_TUMOURS}}
     cohorts = [
-        load_public(data / "expression" / name, Assay.EXPRESSION, *known[name])
-        for name in progress.part(0, 0.2).each(list(known), "Reading the cohorts")
+        load_public(data / "expression" / name, Assay.EXPRESSION, *STUDY_AND_CREDIT[name])
+        for name in progress.part(0, 0.2).each(COHORTS, "Reading the cohorts")
     ]
     return build_from(cohorts, progress.part(0.2, 1))
 
@@ -101,41 +102,43 @@ def build(data: Path, progress: Progress) -> list[Pack]:
 def build_from(cohorts: Sequence[Cohort], progress: Progress) -> list[Pack]:
     everything = gather(cohorts, SIGNATURE_GENES).having(SIX_GENES)
     samples = everything.medulloblastomas()
-    others = everything.take(everything.labels == NOT_MEDULLOBLASTOMA)
+    others = everything.other_tumours()
     random = np.random.default_rng(SEED)
+    trusted = np.array([profile.sample not in DOUBTFUL_LABELS for profile in samples.profiles])
     outcomes = Outcomes()
     opinions: dict[str, list[bool]] = {}
     for fold, part in progress.part(0, 0.9).parts(by_study(samples)):
-        seen, unseen = samples.take(fold.train), samples.take(fold.test)
+        seen, unseen = samples.take(fold.train & trusted), samples.take(fold.test)
         fitted = fit_panel(seen, SIX_GENES, SEED, part.part(0, 0.2))
-        pack = _with_ladder(QPCR.pack(fitted), seen)
+        check = fit_other_tumours(seen.plus(others.take(others.studies != unseen.studies[0])), SEED)
+        pack = with_ladder(QPCR.pack(fitted, check), seen)
         outcomes.add((*PLATES, *HARDER_PLATES), pack, unseen, random, part.part(0.2, 0.8))
-        outcomes.add(LANES, NANOSTRING.pack(fitted), unseen, random, part.part(0.8, 1))
+        outcomes.add(LANES, NANOSTRING.pack(fitted, check), unseen, random, part.part(0.8, 1))
         caller = PanelCaller(pack)
         for profile, label, cohort in zip(
             unseen.profiles, unseen.labels, unseen.cohorts.tolist(), strict=True
         ):
             opinion = caller.second_opinion(profile)
             opinions.setdefault(cohort, []).append(bool(opinion and opinion.label == GROUPS[label]))
+    samples = samples.take(trusted)
     fitted = fit_panel(samples, SIX_GENES, SEED, progress.part(0.9, 1))
-    credits = samples.credits(cohorts)
+    check = fit_other_tumours(samples.plus(others), SEED)
+    credits = samples.plus(others).credits(cohorts)
     plate_sections = [
         *_plate_sections(outcomes),
-        _other_tumours(
-            QPCR.pack(fitted), others, (SIX, replace(SEVEN, offset_sd=0, draws=1), ALL), progress
-        ),
+        _other_tumours(QPCR.pack(fitted, None), samples, others, OTHER_TUMOUR_PLATES, progress),
         _opinion_section(opinions),
     ]
     lane_sections = [
         outcomes.by_trial("Simulated lanes", _LANES, LANES),
         outcomes.by_cohort("Simulated lanes with no offsets, by cohort", "", LANE),
-        _other_tumours(NANOSTRING.pack(fitted), others, (LANE,), progress),
+        _other_tumours(NANOSTRING.pack(fitted, None), samples, others, (LANE,), progress),
     ]
     plates = summarise(_METHOD.format("Cq values"), outcomes.of(SIX), plate_sections)
     lanes = summarise(_METHOD.format("counts"), outcomes.of(LANE), lane_sections)
     return [
-        _with_ladder(replace(QPCR, cohorts=credits).pack(fitted, plates), samples),
-        replace(NANOSTRING, cohorts=credits).pack(fitted, lanes),
+        with_ladder(replace(QPCR, cohorts=credits).pack(fitted, check, plates), samples),
+        replace(NANOSTRING, cohorts=credits).pack(fitted, check, lanes),
     ]
 
 
@@ -152,7 +155,7 @@ _PLATES = (
     "with fewer than four of a group take no part in that row. The Newcastle cohort lacks three "
     "of the 22 genes, and any reference gene: one constant, found without its labels, stands in. "
     f"{AVERAGED} The two Toronto cohorts share 42 tumours, which count once on each array. "
-    "About 30 variants of the features and the simulated laboratories were compared on these same "
+    "About 50 variants of the features and the simulated laboratories were compared on these same "
     "cohorts, so the figures are somewhat optimistic."
 )
 _LANES = (
@@ -167,8 +170,8 @@ def _plate_sections(outcomes: Outcomes) -> list[Section]:
         outcomes.by_trial("Simulated plates", _PLATES, PLATES),
         outcomes.by_cohort(
             "Simulated six-gene plates with unknown offsets, by cohort",
-            "Two of the 13 adult tumours are labelled WNT but express no WNT marker, and one PBTA "
-            "tumour labelled Group 4 looks like SHH. They are counted as labelled.",
+            "The sources doubt four labels: two WNT among the adults and two Group 4 in PBTA. "
+            "Those samples are left out of fitting, and are tested as labelled.",
             OFFSETS,
         ),
         outcomes.by_trial(
@@ -177,10 +180,6 @@ def _plate_sections(outcomes: Outcomes) -> list[Section]:
             HARDER_PLATES,
         ),
     ]
-
-
-def _with_ladder(pack: Pack, samples: Samples) -> Pack:
-    return Pack(pack.card, pack.arrays | prefixed("ladder", vars(fit_ladder(samples))))
 
 
 def _opinion_section(right: dict[str, list[bool]]) -> Section:
@@ -196,22 +195,28 @@ def _opinion_section(right: dict[str, list[bool]]) -> Section:
 
 
 def _other_tumours(
-    pack: Pack, others: Samples, trials: Sequence[Trial], progress: Progress
+    pack: Pack, samples: Samples, others: Samples, trials: Sequence[Trial], progress: Progress
 ) -> Section:
     random = np.random.default_rng(SEED)
     rows = []
-    for trial in trials:
-        for cohort in np.unique(others.cohorts).tolist():
-            own = others.take(others.cohorts == cohort)
-            found = Counter(_answer(r) for _, r in run_trial(trial, pack, own, random, progress))
+    for cohort in np.unique(others.cohorts).tolist():
+        own = others.take(others.cohorts == cohort)
+        check = fit_other_tumours(samples.plus(others.take(others.studies != own.studies[0])), SEED)
+        checked = check.joined_to(pack) if check else pack
+        for trial in trials:
+            found = Counter(_answer(r) for _, r in run_trial(trial, checked, own, random, progress))
             counts = (str(found[answer]) for answer in _ANSWERS)
             rows.append((cohort, str(len(trial.genes)), str(len(own)), *counts))
     return Section(
         "What other tumours get (simulated, no offsets)",
-        "These are not medulloblastomas and took no part in fitting, so any group is wrong. That "
-        "is why every panel result reads “If this is a medulloblastoma”. The paraffin low-grade "
-        "gliomas lack most panel genes, and so get no call.",
-        TextTable(("Cohort", "Genes", "Samples", *_ANSWERS), tuple(rows)),
+        "These are not medulloblastomas, so any group is wrong. That is why every panel result "
+        "reads “If this is a medulloblastoma”. From seven genes on (here the six and HHIP), a "
+        "check against other tumours can withhold the call; it was fitted without the study that "
+        "it is tested on. The paraffin low-grade gliomas lack most panel genes, so get no call.",
+        TextTable(
+            ("Cohort", "Genes", "Samples", *_ANSWERS),
+            tuple(sorted(rows, key=lambda row: int(row[1]))),
+        ),
     )
 
 

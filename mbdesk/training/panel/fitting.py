@@ -49,7 +49,7 @@ class Fitted:
 def fit_panel(samples: Samples, core_genes: Sequence[str], seed: int, progress: Progress) -> Fitted:
     random = np.random.default_rng(seed)
     core = np.isin(samples.genes, core_genes)
-    levels, labels = _without_gaps(samples.levels), samples.labels
+    levels, labels = without_gaps(samples.levels), samples.labels
     floored = np.maximum(levels, FLOOR)
     means = group_means(floored, labels)
     folds = strictest(samples, random)
@@ -102,7 +102,7 @@ def _calibrated_like(head: Head, other: Head) -> Head:
     return replace(head, core_sharpness=other.core_sharpness)
 
 
-def _without_gaps(levels: Floats) -> Floats:
+def without_gaps(levels: Floats) -> Floats:
     if not np.isnan(levels).any():
         return levels
     from sklearn.impute import KNNImputer

@@ -14,7 +14,7 @@ from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.terms import GROUPS
 
 PAIRS = tuple(combinations(range(len(GROUPS)), 2))
-COPIED_ROWS = 4000
+COPIED_ROWS = 8000
 SVM_COST = 0.01
 GENE_GAIN_SD = 0.04
 IGNORED_HEIGHT_VARIANCE = 1000.0
@@ -44,8 +44,8 @@ class Laboratories:
 
 
 HEADS = {
-    "shape": Laboratories(1.2, 0.0, (0.9, 1.5), uses_height=False),
-    "anchored": Laboratories(1.2, 2.2, (0.9, 1.5)),
+    "shape": Laboratories(1.3, 0.0, (0.8, 1.4), uses_height=False),
+    "anchored": Laboratories(1.3, 2.0, (0.8, 1.4)),
     "site": Laboratories(0.5, 0.3, (0.9, 1.1)),
 }
 

@@ -2,27 +2,37 @@
 
 import numpy as np
 
+from mbdesk.classifiers.packs import Pack
 from mbdesk.classifiers.panel.ladder import Ladder
+from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.terms import Assay
-from mbdesk.training.panel.samples import Samples, expression_levels
+from mbdesk.training.panel.samples import Samples, expression_levels, genes_in_common
 
 RUNGS = 300
-WHOLE_TRANSCRIPTOME = 10_000
+MOST_CANDIDATES = 5000
 
 
-def fit_ladder(samples: Samples) -> Ladder:
+def with_ladder(pack: Pack, samples: Samples, progress: Progress = SILENT) -> Pack:
     """From each band of height, the gene whose rank varies least between samples and cohorts."""
     whole = [
         profile
         for profile in samples.profiles
-        if profile.assay is Assay.EXPRESSION and len(profile.index) >= WHOLE_TRANSCRIPTOME
+        if profile.assay is Assay.EXPRESSION and len(profile.index) >= MOST_CANDIDATES
     ]
-    indexes = {id(profile.index): profile.index for profile in whole}.values()
-    shared = sorted(set.intersection(*map(set, indexes)) - set(samples.genes.tolist()))
-    found = (expression_levels(profile, shared) for profile in whole)
-    levels = np.array([each[0] for each in found if each])
-    ranks = levels.argsort(axis=1).argsort(axis=1)
-    unrest, heights = ranks.std(axis=0), levels.mean(axis=0)
+    own = set(samples.genes.tolist())
+    shared = [gene for gene in genes_in_common(whole) if gene not in own]
+    candidates = np.array(shared[:: 1 + len(shared) // MOST_CANDIDATES])
+    rows, names = [], candidates.tolist()
+    for profile in whole if len(candidates) >= RUNGS else ():
+        progress.check()
+        found = expression_levels(profile, names)
+        if found and found[1]:
+            rows.append(found[0])
+    complete = ~np.isnan(rows).any(axis=0)
+    if not rows or complete.sum() < RUNGS:
+        return pack
+    levels = np.array(rows)[:, complete]
+    unrest, heights = levels.argsort(axis=1).argsort(axis=1).std(axis=0), levels.mean(axis=0)
     bands = np.array_split(np.argsort(heights), RUNGS)
     chosen = [band[unrest[band].argmin()] for band in bands]
-    return Ladder(np.array(shared)[chosen], heights[chosen].round(2))
+    return Ladder(candidates[complete][chosen], heights[chosen].round(2)).joined_to(pack)

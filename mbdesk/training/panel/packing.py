@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 
 from mbdesk.classifiers.packs import Pack
+from mbdesk.classifiers.panel.other_tumours import OtherTumours
 from mbdesk.domain.card import CohortCredit, MapCloud, ModelCard, Validation
 from mbdesk.domain.terms import GROUPS, Assay, Evidence
 from mbdesk.training.panel.fitting import Fitted, map_axes
@@ -13,10 +14,7 @@ from mbdesk.training.panel.fitting import Fitted, map_axes
 PAPER = "Classifying Medulloblastoma Subgroups Based on Small, Clinically Achievable Gene Sets"
 SHH_MARKER_RISE = 0.5
 LANE_GENE_SHARE = 0.8
-PRESUMES_HISTOLOGY = (
-    "This panel presumes a histological diagnosis of medulloblastoma: "
-    "it cannot tell a medulloblastoma from another tumour."
-)
+PRESUMES_HISTOLOGY = "This panel presumes a histological diagnosis of medulloblastoma."
 NOT_MEASURED = Validation("Not measured.")
 
 
@@ -33,8 +31,11 @@ class Design:
     """Its cohorts hold expression data, not plates or lanes."""
     evidence: Evidence = Evidence.RESEARCH
     cohorts: tuple[CohortCredit, ...] = ()
+    tumours_tested: tuple[str, ...] = ()
 
-    def pack(self, fitted: Fitted, validation: Validation = NOT_MEASURED) -> Pack:
+    def pack(
+        self, fitted: Fitted, others: OtherTumours | None, validation: Validation = NOT_MEASURED
+    ) -> Pack:
         model = fitted.model
         thresholds = {
             "call": fitted.call_threshold,
@@ -61,13 +62,17 @@ class Design:
             cohorts=self.cohorts,
             validation=validation,
             thresholds=thresholds,
-            evidence={"group": self.evidence},
+            evidence=dict.fromkeys(
+                ("group", "tumour_check") if others else ("group",), self.evidence
+            ),
+            tumours_tested=self.tumours_tested,
             seed=self.seed,
             settings={"genes": model.genes.tolist(), "core": model.genes[model.core].tolist()},
             reference_map=tuple(clouds),
             limits=(PRESUMES_HISTOLOGY, *self._transfer_limit()),
         )
-        return Pack(card, model.to_arrays())
+        pack = Pack(card, model.to_arrays())
+        return others.joined_to(pack) if others else pack
 
     def _transfer_limit(self) -> tuple[str, ...]:
         if not self.simulated:

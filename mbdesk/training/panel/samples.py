@@ -25,6 +25,7 @@ FAINTEST_SHARE = 2.0**-13
 TRANSCRIPTOME_SD = 2.2
 WHOLE_PROFILE = 1000
 TYPICAL_HIGH_LEVEL = -3.0
+_BY_SAMPLE = ("levels", "labels", "participants", "studies", "cohorts", "profiles")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,7 @@ class Samples:
         return len(self.labels)
 
     def take(self, rows: Array) -> "Samples":
-        by_sample = ("levels", "labels", "participants", "studies", "cohorts", "profiles")
-        return replace(self, **{name: getattr(self, name)[rows] for name in by_sample})
+        return replace(self, **{name: getattr(self, name)[rows] for name in _BY_SAMPLE})
 
     def with_genes(self, columns: Array) -> "Samples":
         return replace(self, genes=self.genes[columns], levels=self.levels[:, columns])
@@ -56,6 +56,15 @@ class Samples:
 
     def medulloblastomas(self) -> "Samples":
         return self.take(self.labels != NOT_MEDULLOBLASTOMA)
+
+    def other_tumours(self) -> "Samples":
+        return self.take(self.labels == NOT_MEDULLOBLASTOMA)
+
+    def plus(self, more: "Samples") -> "Samples":
+        """`more` may have further genes, which are dropped."""
+        more = more.with_genes(np.isin(more.genes, self.genes))
+        both = {name: np.concatenate([vars(self)[name], vars(more)[name]]) for name in _BY_SAMPLE}
+        return replace(self, **both)
 
     def credits(self, cohorts: Sequence[Cohort]) -> tuple[CohortCredit, ...]:
         """Counts these samples only, not those of the cohorts that went unused."""
@@ -104,6 +113,11 @@ def require_every_group(samples: Samples, needed: str) -> None:
             f"Too few samples to train: each group needs at least {FEWEST_PATIENTS} patients with "
             f"{needed}, but {', '.join(short)}. Add labelled samples or another cohort."
         )
+
+
+def genes_in_common(profiles: Sequence[Profile]) -> list[str]:
+    indexes = {id(profile.index): profile.index for profile in profiles}
+    return sorted(set.intersection(*map(set, indexes.values()))) if indexes else []
 
 
 def assay_of(samples: Samples) -> Assay:

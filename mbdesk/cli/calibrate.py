@@ -1,0 +1,65 @@
+"""`mbdesk calibrate`: fit, list and choose this laboratory's site calibrations."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.labelled import add_cohort_arguments, cohort_files, tell_left_out
+from mbdesk.cli.panels import print_panels
+from mbdesk.domain.errors import InputError
+from mbdesk.workflows.packs import find_pack
+from mbdesk.workflows.site_calibration import (
+    calibration_table,
+    load_calibrations,
+    save_calibration,
+    set_in_use,
+)
+from mbdesk.workflows.site_fitting import fit_site
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    fit = actions.add_parser("fit", help="fit on samples of known group")
+    add_cohort_arguments(fit)
+    fit.add_argument("--pack", help="default: the active pack of the files' assay")
+    fit.add_argument("--name", help="save it under this name and use it from now on")
+    fit.add_argument("--json", action="store_true", help="print the figures as JSON")
+    fit.set_defaults(action=_fit)
+    actions.add_parser("list", help="the saved calibrations").set_defaults(action=_list)
+    for name, summary, in_use in (("use", "apply one", True), ("stop", "stop applying one", False)):
+        choice = actions.add_parser(name, help=summary)
+        choice.add_argument("name")
+        choice.set_defaults(action=_choose, in_use=in_use)
+
+
+def run(options: Namespace) -> int:
+    options.action(options)
+    return 0
+
+
+def _fit(options: Namespace) -> None:
+    pack = find_pack(options.pack) if options.pack else None
+    with progress_bar() as progress:
+        fit = fit_site(cohort_files(options), pack, progress)
+    tell_left_out(fit.left_out)
+    if options.json:
+        print_json({name: value for name, value in vars(fit).items() if name != "panels"})
+    elif fit.panels:
+        print(fit.verdict)
+        print_panels(fit.panels)
+    if fit.calibration is None:
+        raise InputError(f"{fit.verdict} Nothing was saved.")
+    if options.name is None:
+        tell("Nothing was saved. Add --name to save this calibration and use it.")
+    else:
+        save_calibration(replace(fit.calibration, name=options.name))
+        tell(f"Saved “{options.name}”. It applies to samples classified from now on.")
+
+
+def _list(options: Namespace) -> None:
+    print_table(calibration_table(load_calibrations()))
+
+
+def _choose(options: Namespace) -> None:
+    set_in_use(options.name, options.in_use)
+    _list(options)

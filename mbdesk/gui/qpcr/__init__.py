@@ -1,0 +1,1 @@
+"""The windows for qPCR and NanoString: typing, plates, calibration, batches and SARC."""

@@ -1,0 +1,91 @@
+"""The menu items for gene panels. Each loads its window, and numpy, only when it is chosen."""
+
+from typing import TYPE_CHECKING
+
+from mbdesk.domain.progress import Progress
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import open_dialog
+
+if TYPE_CHECKING:
+    from mbdesk.figures.chart import Panel
+    from mbdesk.workflows.qpcr_plate import Plate
+
+
+def add_actions(shell: Shell) -> None:
+    add = shell.add_action
+    add("File", "&Type qPCR values…", lambda: _type(shell), shortcut="Ctrl+T", name="type_qpcr")
+    add("Case", "qPCR p&late…", lambda: _plate(shell), needs="one case", name="plate")
+    add("Case", "Panel &batch view", lambda: _batch(shell), needs="cases", name="batch_view")
+    add("Tools", "Site &calibration…", lambda: _calibrate(shell), name="site_calibration")
+    add("Tools", "Search for a gene &panel (SARC)…", lambda: _search(shell), name="sarc")
+
+
+def _type(shell: Shell) -> None:
+    def work(progress: Progress) -> list[str]:
+        from mbdesk.workflows.qpcr_typed import usual_columns
+
+        return usual_columns()
+
+    def show(genes: list[str]) -> None:
+        from mbdesk.gui.qpcr.typed_grid import TypedGrid
+
+        open_dialog(TypedGrid(shell, genes))
+
+    shell.run("Opening the grid", work, show)
+
+
+def _plate(shell: Shell) -> None:
+    (case_id,) = shell.selected_cases()
+
+    def work(progress: Progress) -> "list[Plate]":
+        from mbdesk.workflows.qpcr_plate import open_plates
+
+        return open_plates(case_id, progress)
+
+    def show(plates: "list[Plate]") -> None:
+        from mbdesk.gui.qpcr.plate_view import PlateView
+
+        for plate in plates:
+            open_dialog(PlateView(shell, plate))
+
+    shell.run("Opening the plate", work, show)
+
+
+def _batch(shell: Shell) -> None:
+    case_ids = shell.selected_cases()
+
+    def work(progress: Progress) -> "Panel":
+        from mbdesk.workflows.qpcr_batch import batch_of_cases
+
+        return batch_of_cases(case_ids, progress)
+
+    def show(panel: "Panel") -> None:
+        from mbdesk.gui.qpcr.batch_view import BatchView
+
+        open_dialog(BatchView(shell.widget, panel))
+
+    shell.run("Clustering the batch", work, show)
+
+
+def _calibrate(shell: Shell) -> None:
+    def work(progress: Progress) -> None:
+        import mbdesk.workflows.site_fitting  # noqa: F401
+
+    def show(_: None) -> None:
+        from mbdesk.gui.qpcr.calibration import CalibrationDialog
+
+        open_dialog(CalibrationDialog(shell))
+
+    shell.run("Opening", work, show)
+
+
+def _search(shell: Shell) -> None:
+    def work(progress: Progress) -> None:
+        import mbdesk.workflows.qpcr_search  # noqa: F401
+
+    def show(_: None) -> None:
+        from mbdesk.gui.qpcr.sarc import SarcDialog
+
+        open_dialog(SarcDialog(shell))
+
+    shell.run("Opening", work, show)

@@ -1,0 +1,117 @@
+"""The site calibration dialog: fit a new one, or choose among those saved."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTabWidget
+
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.text import TextTable
+from mbdesk.figures.chart import Panel
+from mbdesk.gui.charts.panels import PanelGrid
+from mbdesk.gui.charts.table import TableView
+from mbdesk.gui.jobs import Job, JobBar
+from mbdesk.gui.models.cohort_form import CohortForm
+from mbdesk.gui.qpcr.pages import page
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row, scrolling
+from mbdesk.gui.widgets.text import Label
+from mbdesk.workflows.qpcr_typed import gene_list
+from mbdesk.workflows.site_calibration import (
+    LONGEST_NAME,
+    calibration_table,
+    load_calibrations,
+    save_calibration,
+    set_in_use,
+)
+from mbdesk.workflows.site_fitting import SiteFit, fit_site
+
+PURPOSE = (
+    "Every laboratory's primers read a little high or low. Run at least three tumours of each "
+    "group whose group is known from another method, and mbdesk corrects for yours."
+)
+SCOPE = (
+    "The calibration in use applies to samples classified from now on, and their reports name it. "
+    "Results that are stored stay as they are."
+)
+SAMPLES, RESULT, SAVED = range(3)
+
+
+class CalibrationDialog(QDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.widget)
+        self.setWindowTitle("Site calibration")
+        self._job = Job(self)
+        self._fit: SiteFit | None = None
+        self.form = CohortForm()
+        self.references = QLineEdit(placeholderText="GAPDH for qPCR; the lane's own for NanoString")
+        self.fit_button = button("Fit", self._start, primary=True)
+        self.verdict = Label(role="note")
+        self.panels = PanelGrid()
+        self.name = QLineEdit(placeholderText="A name for reports to cite", maxLength=LONGEST_NAME)
+        self.name.setAccessibleName("Name")
+        self.save_button = button("Save and use", self._save, primary=True)
+        self.saved = TableView()
+        self.use_button = button("Use", lambda: self._choose(True))
+        self.stop_button = button("Stop using", lambda: self._choose(False))
+        self.tabs = QTabWidget()
+        self._lay_out()
+        self._job.running_changed.connect(self.fit_button.setDisabled)
+        self.saved.selectionModel().selectionChanged.connect(lambda: self._enable_choices())
+        self._show_saved()
+
+    def _lay_out(self) -> None:
+        choices = QFormLayout()
+        choices.addRow("Reference genes", self.references)
+        fit = row(JobBar(self._job, "Fitting"), STRETCH, self.fit_button)
+        self.tabs.addTab(page(Label(PURPOSE), scrolling(self.form), choices, fit), "Samples")
+        naming = row(self.name, self.save_button)
+        self.tabs.addTab(page(self.verdict, scrolling(self.panels), naming), "Result")
+        using = row(self.use_button, self.stop_button, STRETCH)
+        self.tabs.addTab(page(Label(SCOPE), self.saved, using), "Saved calibrations")
+        self.tabs.setTabEnabled(RESULT, False)
+        self.setLayout(column(self.tabs, row(STRETCH, button("Close", self.reject)), margin=MARGIN))
+        self.resize(880, 660)
+
+    def _start(self) -> None:
+        files, typed = self.form.files(), self.references.text()
+
+        def work(progress: Progress) -> SiteFit:
+            genes = tuple(gene_list(typed))
+            chosen = [replace(f, options=replace(f.options, reference_genes=genes)) for f in files]
+            return fit_site(chosen, progress=progress)
+
+        self._job.start(work, self._show_fit)
+
+    def _show_fit(self, fit: SiteFit) -> None:
+        self._fit = fit
+        self.verdict.set_role("note" if fit.calibration else "warning")
+        self.verdict.setText(fit.verdict)
+        rows = tuple((each.sample, each.reason) for each in fit.left_out)
+        left_out = Panel("Left out", table=TextTable(("Sample", "Why"), rows), wide=True)
+        self.panels.set_panels([*fit.panels, *([left_out] if rows else [])])
+        self.name.setEnabled(fit.calibration is not None)
+        self.save_button.setEnabled(fit.calibration is not None)
+        self.tabs.setTabEnabled(RESULT, True)
+        self.tabs.setCurrentIndex(RESULT)
+
+    def _save(self) -> None:
+        if self._fit and self._fit.calibration:
+            save_calibration(replace(self._fit.calibration, name=self.name.text()))
+            self.save_button.setEnabled(False)
+            self._show_saved()
+            self.tabs.setCurrentIndex(SAVED)
+
+    def _choose(self, in_use: bool) -> None:
+        for position in self.saved.selected_rows()[:1]:
+            set_in_use(self._known.saved[position].name, in_use)
+        self._show_saved()
+
+    def _show_saved(self) -> None:
+        self._known = load_calibrations()
+        self.saved.set_table(calibration_table(self._known))
+        self._enable_choices()
+
+    def _enable_choices(self) -> None:
+        in_use = [self._known.in_use(self._known.saved[at]) for at in self.saved.selected_rows()]
+        self.use_button.setEnabled(in_use == [False])
+        self.stop_button.setEnabled(in_use == [True])

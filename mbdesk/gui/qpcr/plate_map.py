@@ -1,0 +1,146 @@
+"""A plate's wells as a grid: as they lie where the file says, and otherwise by sample and gene."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QWidget
+
+from mbdesk.domain.table import Well, WellRole
+from mbdesk.gui.charts.table import Index
+from mbdesk.gui.theme import colour_of, colours
+from mbdesk.gui.widgets.text import tooltip
+from mbdesk.workflows.qpcr_plate import WellKey
+
+PLATE_SIZES = ((8, 12), (16, 24), (26, 48))
+ROLE_NAMES = {
+    WellRole.NO_TEMPLATE: "No-template control",
+    WellRole.CONTROL: "Control",
+    WellRole.STANDARD: "Standard",
+}
+_POSITION = re.compile(r"([A-Z])0*([1-9]\d?)")
+Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: dict[tuple[int, int], WellKey]
+    as_on_plate: bool
+
+
+def arrange(wells: Sequence[WellKey]) -> Arrangement:
+    return _as_on_plate(wells) or _by_sample(wells)
+
+
+def _as_on_plate(wells: Sequence[WellKey]) -> Arrangement | None:
+    cells = {}
+    for key in wells:
+        if place := _POSITION.fullmatch(key[0].position.upper()):
+            cells[ascii_uppercase.index(place[1]), int(place[2]) - 1] = key
+    # Fewer cells than wells: some have no position, or share one in a multiplex.
+    if len(cells) == len(wells):
+        for height, width in PLATE_SIZES:
+            if all(line < height and place < width for line, place in cells):
+                columns = [str(number + 1) for number in range(width)]
+                return Arrangement(ascii_uppercase[:height], columns, cells, True)
+    return None
+
+
+def _by_sample(wells: Sequence[WellKey]) -> Arrangement:
+    seen: Counter[tuple[str, str]] = Counter()
+    places = {}
+    for key in sorted(wells, key=lambda key: key[0].role is not WellRole.SAMPLE):
+        name, gene = well_name(key[0]), key[0].target
+        places[key] = (name, (gene, seen[name, gene]))
+        seen[name, gene] += 1
+    names = {name: line for line, name in enumerate(dict.fromkeys(n for n, _ in places.values()))}
+    genes = list(dict.fromkeys(gene for _, (gene, _) in places.values()))
+    columns = sorted({c for _, c in places.values()}, key=lambda c: (genes.index(c[0]), c[1]))
+    numbers = {column: number for number, column in enumerate(columns)}
+    cells = {(names[name], numbers[column]): key for key, (name, column) in places.items()}
+    return Arrangement(list(names), [gene for gene, _ in columns], cells, False)
+
+
+def well_name(well: Well) -> str:
+    return well.sample or ROLE_NAMES.get(well.role, "")
+
+
+def describe(well: Well) -> str:
+    place = f"Well {well.position}: " if well.position else ""
+    who = ROLE_NAMES.get(well.role, well.sample)
+    value = "Undetermined" if well.cq is None else f"{well.cq:.2f}"
+    return f"{place}{who}, {well.target}, {value}"
+
+
+class PlateModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget, wells: Sequence[WellKey]) -> None:
+        super().__init__(parent)
+        self.arrangement = arrange(wells)
+        self._font = QFont(parent.font())
+        if self.arrangement.as_on_plate and len(self.arrangement.columns) > PLATE_SIZES[0][1]:
+            self._font.setPointSizeF(0.72 * self._font.pointSizeF())
+        self._excluded: Collection[WellKey] = ()
+        self._disagreeing: Collection[tuple[str, str]] = ()
+        self._sample = ""
+
+    def show(
+        self, excluded: Collection[WellKey], disagreeing: Collection[tuple[str, str]], sample: str
+    ) -> None:
+        self._excluded, self._disagreeing, self._sample = excluded, disagreeing, sample
+        last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+        self.dataChanged.emit(self.index(0, 0), last)
+
+    def well_at(self, index: Index) -> WellKey | None:
+        return self.arrangement.cells.get((index.row(), index.column()))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.arrangement.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.arrangement.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        names = self.arrangement.columns if across else self.arrangement.rows
+        return names[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        key = self.well_at(index)
+        if key is None:
+            return None
+        well, excluded = key[0], key in self._excluded
+        disagrees = not excluded and (well.sample, well.target) in self._disagreeing
+        match role:
+            case Role.DisplayRole:
+                return self._text(well, disagrees)
+            case Role.ToolTipRole:
+                return tooltip(describe(well))
+            case Role.AccessibleTextRole:
+                return describe(well) + ", excluded" * excluded
+            case Role.TextAlignmentRole:
+                return Qt.AlignmentFlag.AlignCenter
+            case Role.FontRole:
+                font = QFont(self._font)
+                font.setStrikeOut(excluded)
+                font.setItalic(well.role is not WellRole.SAMPLE)
+                return font
+            case Role.ForegroundRole if excluded or disagrees:
+                return colour_of(colours().error if excluded else colours().warning)
+            case Role.BackgroundRole if disagrees:
+                return colour_of(colours().warning_fill)
+            case Role.BackgroundRole if well.sample == self._sample:
+                return colour_of(colours().selected)
+        return None
+
+    def _text(self, well: Well, disagrees: bool) -> str:
+        value = ("Undet." if well.cq is None else f"{well.cq:.1f}") + " !" * disagrees
+        if not self.arrangement.as_on_plate:
+            return value
+        return f"{'NTC' if well.role is WellRole.NO_TEMPLATE else well.target}\n{value}"

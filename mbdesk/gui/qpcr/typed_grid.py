@@ -1,0 +1,152 @@
+"""A grid into which Cq values are typed or pasted."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from mbdesk.classifiers.panel.genes import DEFAULT_REFERENCES
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.table import Unit
+from mbdesk.gui.jobs import Job
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.gui.widgets.text import Label
+from mbdesk.workflows.qpcr_typed import gene_list, typed_profiles
+
+HINT = (
+    "One row for each sample. Put a space between replicates, as in “24.1 24.3”. Type "
+    "“Undetermined” for a well that did not amplify, and leave a gene that was not run empty. "
+    "Name a no-template control “NTC”. Ctrl+V pastes from a spreadsheet."
+)
+FIRST_ROWS = 12
+MOST_ROWS = 1000
+
+
+class Cells(QTableWidget):
+    """A column of names and one for each gene. There is always an empty row at the end."""
+
+    def __init__(self) -> None:
+        super().__init__(FIRST_ROWS, 1)
+        self.genes: list[str] = []
+        self.setAccessibleName("Cq values")
+        self.setHorizontalHeaderLabels(["Sample"])
+        self.horizontalHeader().setMinimumSectionSize(110)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.itemChanged.connect(lambda item: self._make_room(item.row() + 2))
+
+    def add_genes(self, genes: Sequence[str]) -> None:
+        self.genes += [gene for gene in genes if gene not in self.genes]
+        self.setColumnCount(1 + len(self.genes))
+        self.setHorizontalHeaderLabels(["Sample", *self.genes])
+
+    def rows(self) -> list[list[str]]:
+        columns = range(self.columnCount())
+        items = ([self.item(line, place) for place in columns] for line in range(self.rowCount()))
+        return [[item.text() if item else "" for item in line] for line in items]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste(QApplication.clipboard().text())
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            for item in self.selectedItems():
+                item.setText("")
+        else:
+            super().keyPressEvent(event)
+
+    def _paste(self, text: str) -> None:
+        lines = [line.split("\t") for line in text.splitlines()]
+        top, left = max(self.currentRow(), 0), max(self.currentColumn(), 0)
+        if top + len(lines) > MOST_ROWS:
+            raise InputError(f"The grid takes {MOST_ROWS:,} rows. Import a longer table as a file.")
+        places = self._places_by_heading(lines[0]) if lines else None
+        if places:
+            del lines[0]
+        elif left + max(map(len, lines), default=0) > self.columnCount():
+            raise InputError("The pasted cells do not fit. Copy them with their row of gene names.")
+        self._make_room(top + len(lines) + 1)
+        for number, cells in enumerate(lines, top):
+            for place, cell in zip(places or range(left, self.columnCount()), cells, strict=False):
+                self.setItem(number, place, QTableWidgetItem(cell.strip()))
+
+    def _places_by_heading(self, cells: Sequence[str]) -> list[int] | None:
+        """A pasted row of gene names decides the columns, whatever their order here."""
+        names = [" ".join(gene_list(cell)) for cell in cells]
+        if not set(names) & set(self.genes):
+            return None
+        named = names[0] not in self.genes
+        genes = names[1:] if named else names
+        if not all(genes) or len(set(genes)) < len(genes):
+            raise InputError("Each pasted column needs a gene name of its own above it.")
+        self.add_genes(genes)
+        return [0] * named + [1 + self.genes.index(gene) for gene in genes]
+
+    def _make_room(self, rows: int) -> None:
+        self.setRowCount(max(self.rowCount(), min(rows, MOST_ROWS)))
+
+
+class TypedGrid(QDialog):
+    def __init__(self, shell: Shell, genes: Sequence[str]) -> None:
+        super().__init__(shell.widget)
+        self.setWindowTitle("Type qPCR values")
+        self._shell = shell
+        self._job = Job(self)
+        self.cells = Cells()
+        self.cells.add_genes(genes)
+        self.unit = QComboBox(accessibleName="Values")
+        self.unit.addItem("Cq", Unit.CQ)
+        self.unit.addItem("Delta Cq (gene minus reference)", Unit.DELTA_CQ)
+        self.references = QLineEdit(", ".join(DEFAULT_REFERENCES), accessibleName="Reference genes")
+        self.further = QLineEdit(placeholderText="Such as HHIP", accessibleName="Further genes")
+        for field in (self.references, self.further):
+            field.editingFinished.connect(self._add_columns)
+        self.problem = Label(role="error")
+        self.problem.hide()
+        self.classify_button = button("Classify", self._classify, primary=True)
+        choices = row(
+            *(Label("Values"), self.unit),
+            *(Label("References"), self.references),
+            *(Label("Add genes"), self.further),
+        )
+        buttons = row(STRETCH, button("Cancel", self.reject), self.classify_button)
+        self.setLayout(
+            column(Label(HINT, "muted"), choices, self.cells, self.problem, buttons, margin=MARGIN)
+        )
+        self.resize(1040, 560)
+        self.cells.setCurrentCell(0, 0)
+        self.cells.setFocus()
+
+    def reject(self) -> None:
+        typed = any(any(line) for line in self.cells.rows())
+        if not typed or confirm(self, "Discard the values that you typed?", "Discard"):
+            super().reject()
+
+    def _add_columns(self) -> None:
+        self.cells.add_genes(gene_list(f"{self.references.text()} {self.further.text()}"))
+        self.further.clear()
+
+    def _classify(self) -> None:
+        # Moving the focus commits the cell that is being typed in.
+        self.classify_button.setFocus()
+        genes, rows, unit = list(self.cells.genes), self.cells.rows(), Unit(self.unit.currentData())
+        references = self.references.text()
+        self._job.start(
+            lambda progress: typed_profiles(genes, rows, unit, gene_list(references)),
+            self._hand_over,
+            self.problem.show_text,
+        )
+
+    def _hand_over(self, profiles: list[Profile]) -> None:
+        self._shell.add_profiles(profiles)
+        self.accept()

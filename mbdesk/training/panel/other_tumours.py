@@ -1,0 +1,31 @@
+"""Fits the panel's check against other brain tumours."""
+
+import numpy as np
+
+from mbdesk.classifiers.panel.other_tumours import FEWEST_GENES, OtherTumours
+from mbdesk.domain.terms import GROUPS
+from mbdesk.training.panel.fitting import without_gaps
+from mbdesk.training.panel.heads import HEADS, IGNORED_HEIGHT_VARIANCE
+from mbdesk.training.panel.samples import NOT_MEDULLOBLASTOMA, Samples
+
+FEWEST_OTHERS = 20
+COPIED_ROWS = 10_000
+
+
+def fit_other_tumours(samples: Samples, seed: int) -> OtherTumours | None:
+    """From medulloblastomas and other tumours together. None where there are too few others."""
+    others = samples.labels == NOT_MEDULLOBLASTOMA
+    samples = samples.with_genes(~np.isnan(samples.levels[others]).all(axis=0))
+    if others.sum() < FEWEST_OTHERS or len(samples.genes) < FEWEST_GENES:
+        return None
+    random = np.random.default_rng(seed)
+    copied, labels = HEADS["shape"].copies(
+        without_gaps(samples.levels), samples.labels, random, COPIED_ROWS
+    )
+    classes = [copied[labels == label] for label in (*range(len(GROUPS)), NOT_MEDULLOBLASTOMA)]
+    *own, foreign = (np.cov(each.T) for each in classes)
+    return OtherTumours(
+        samples.genes,
+        np.array([each.mean(axis=0) for each in classes]),
+        (np.array(own) + foreign) / 2 + IGNORED_HEIGHT_VARIANCE,
+    )

@@ -1,0 +1,64 @@
+"""The six-gene paper's view of a batch. It informs, and never changes a call."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mbdesk.calling.panel.caller import measure
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.result import Result
+from mbdesk.domain.terms import Assay
+from mbdesk.figures.chart import Panel
+from mbdesk.figures.qpcr import batch_chart
+from mbdesk.training.panel.dendrogram import BOOTSTRAPS, cluster
+from mbdesk.workflows.cases.browsing import load_profiles, load_profiles_of_file
+
+FEWEST_SAMPLES = 3
+MOST_SAMPLES = 200
+
+
+def batch_of_cases(case_ids: Sequence[str], progress: Progress = SILENT) -> Panel:
+    """One case stands for all the samples of its file."""
+    stored = [
+        (run, profile)
+        for run, profile in load_profiles(case_ids, progress.part(0, 0.1))
+        if profile.assay in (Assay.QPCR, Assay.NANOSTRING)
+    ]
+    if len(stored) == 1 and not stored[0][1].source.synthetic:
+        stored = load_profiles_of_file(stored[0][1].source.sha256)
+    return batch_panel([(profile, run.result) for run, profile in stored], progress.part(0.1, 1))
+
+
+def batch_panel(samples: Sequence[tuple[Profile, Result]], progress: Progress = SILENT) -> Panel:
+    if len({profile.assay for profile, _ in samples}) > 1:
+        raise InputError(
+            "qPCR and NanoString values cannot be clustered together. Select one kind."
+        )
+    genes = list(dict.fromkeys(marker.name for _, result in samples for marker in result.markers))
+    measured = [(measure(p, genes), result) for p, result in samples if result.markers]
+    usable = [(found, result) for found, result in measured if not found.failures]
+    if not FEWEST_SAMPLES <= len(usable) <= MOST_SAMPLES:
+        raise InputError(
+            f"The batch view takes {FEWEST_SAMPLES} to {MOST_SAMPLES} qPCR or NanoString samples "
+            f"whose controls passed, but this selection has {len(usable)}. Select other cases."
+        )
+    levels = np.array([found.levels.likeliest() for found, _ in usable])
+    shared = ~np.isnan(levels).any(axis=0)
+    if shared.sum() < 2 or len({found.references for found, _ in usable}) > 1:
+        raise InputError(
+            "These samples do not share their panel and reference genes. Select those of one panel."
+        )
+    tree = cluster(levels[:, shared], progress=progress)
+    text = (
+        f"Ward.D2 clustering by Euclidean distance. At each branch stand its AU and BP support in "
+        f"per cent, from {BOOTSTRAPS:,} bootstraps of the genes at each scale; a branch with AU of "
+        "95 or more is well supported. This view informs, and never changes a call."
+    )
+    if failed := len(samples) - len(usable):
+        text += f" Left out, as their controls failed or a gene is missing: {failed}."
+    chart = batch_chart(
+        levels[:, shared], np.array(genes)[shared].tolist(), [r for _, r in usable], tree
+    )
+    return Panel(f"{len(usable)} samples by {shared.sum()} genes", text, chart, wide=True)

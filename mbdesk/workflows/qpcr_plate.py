@@ -1,0 +1,125 @@
+"""A stored plate, with the wells that the user excludes and the reference genes they choose."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mbdesk.calling.panel.reactions import replicates_by_gene
+from mbdesk.classifiers.panel.genes import DEFAULT_REFERENCES
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.profile import Profile
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.records import Run
+from mbdesk.domain.table import Well, WellRole
+from mbdesk.domain.terms import Assay
+from mbdesk.workflows.cases.browsing import load_profiles, load_profiles_of_file
+from mbdesk.workflows.cases.reclassify import replace_run
+from mbdesk.workflows.classify import Classified, classify_profiles
+
+WellKey = tuple[Well, int]
+"""The well as it was read, and which of its equals it is: a table's wells have no position."""
+
+
+@dataclass(frozen=True)
+class Edits:
+    excluded: frozenset[WellKey]
+    references: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    stored: tuple[tuple[Run, Profile], ...]
+    opened: Profile
+    """The sample from whose case the plate was opened."""
+
+    @property
+    def wells(self) -> list[WellKey]:
+        """A control belongs to every sample of the plate, and is listed once."""
+        return list(dict.fromkeys(key for _, p in self.stored for key, _ in _keyed(p.wells)))
+
+    @property
+    def saved(self) -> Edits:
+        keyed = (each for _, profile in self.stored for each in _keyed(profile.wells))
+        excluded = frozenset(key for key, well in keyed if well.excluded)
+        return Edits(excluded, tuple(sorted(self.opened.reference_genes or DEFAULT_REFERENCES)))
+
+    def edited(self, edits: Edits) -> list[Profile]:
+        """Each stored profile, as the very same object where the edits do not touch it."""
+        saved = self.saved
+        toggled = edits.excluded ^ saved.excluded
+        profiles = []
+        for _, profile in self.stored:
+            wells = tuple(
+                replace(well, excluded=key in edits.excluded) if key in toggled else well
+                for key, well in _keyed(profile.wells)
+            )
+            if wells != profile.wells:
+                profile = replace(profile, wells=wells)
+            if edits.references != saved.references:
+                profile = replace(profile, reference_genes=edits.references)
+            profiles.append(profile)
+        return profiles
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a plate would give with some edits."""
+
+    samples: tuple[Classified, ...]
+    changed: dict[str, Classified]
+    """By the id of the run that each would replace."""
+    disagreeing: frozenset[tuple[str, str]]
+    """The sample and gene of replicates that lie too far apart."""
+
+
+def qpcr_profiles(case_ids: Sequence[str], progress: Progress) -> list[tuple[Run, Profile]]:
+    return [each for each in load_profiles(case_ids, progress) if each[1].assay is Assay.QPCR]
+
+
+def open_plates(case_id: str, progress: Progress = SILENT) -> list[Plate]:
+    """Each plate on which this case has a sample."""
+    own = {p.source: (run, p) for run, p in qpcr_profiles([case_id], progress)}
+    if not own:
+        raise InputError("This case has no qPCR sample, and so no plate.")
+    plates = []
+    for source, (run, profile) in own.items():
+        stored = [(run, profile)] if source.synthetic else load_profiles_of_file(source.sha256)
+        plates.append(Plate(tuple(s for s in stored if s[1].assay is Assay.QPCR), profile))
+    return plates
+
+
+def try_edits(plate: Plate, edits: Edits, progress: Progress = SILENT) -> Outcome:
+    """Stores nothing. A sample that the edits do not touch keeps its stored result."""
+    profiles = plate.edited(edits)
+    pairs = list(zip(plate.stored, profiles, strict=True))
+    touched = {run.id: new for (run, old), new in pairs if new is not old}
+    results = classify_profiles(list(touched.values()), progress=progress)
+    changed = dict(zip(touched, results, strict=True))
+    samples = tuple(changed.get(run.id) or Classified(p, run.result) for run, p in plate.stored)
+    disagreeing = frozenset(
+        (profile.sample, gene)
+        for profile in profiles
+        for gene, each in replicates_by_gene(profile.wells, profile.unit).items()
+        if each.disagree
+    )
+    return Outcome(samples, changed, disagreeing)
+
+
+def save_edits(plate: Plate, edits: Edits, reason: str) -> int:
+    """Gives the number of new results. It cannot be cancelled, lest a plate be left half done."""
+    changed = try_edits(plate, edits).changed
+    for run_id, classified in changed.items():
+        replace_run(run_id, classified, reason)
+    return len(changed)
+
+
+def can_exclude(well: Well) -> bool:
+    return well.role in (WellRole.SAMPLE, WellRole.NO_TEMPLATE)
+
+
+def _keyed(wells: Sequence[Well]) -> Iterator[tuple[WellKey, Well]]:
+    seen: Counter[Well] = Counter()
+    for well in wells:
+        as_read = replace(well, excluded=False) if well.excluded else well
+        yield (as_read, seen[as_read]), well
+        seen[as_read] += 1
