@@ -7,7 +7,7 @@ import numpy as np
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.profile import Profile, index_of
-from mbdesk.domain.table import IdKind, Table, Unit
+from mbdesk.domain.table import IdKind, PlatformNeeded, Table, Unit
 from mbdesk.domain.text import Reason
 from mbdesk.identifiers import genes
 from mbdesk.identifiers.date_symbols import date_of
@@ -18,10 +18,6 @@ HIGHEST_LOG_VALUE = 30
 FEWEST_GENES_TO_TELL_COUNTS = 1000
 
 _LENGTH_NOTE = Reason("counts_corrected", "Read counts were corrected for gene length.")
-
-
-class PlatformNeeded(InputError):
-    """The ids are array probes, and no annotation for them is known."""
 
 
 def expression_profiles(table: Table, platform: Mapping[str, str] | None) -> Iterator[Profile]:
@@ -40,7 +36,8 @@ def expression_profiles(table: Table, platform: Mapping[str, str] | None) -> Ite
     known = genes.symbols()
     index = index_of([known[gene] for gene in merger.keys.tolist()])
     notes = (*table.notes, *_notes(table.features, matches, merger, kind))
-    for sample, column in zip(table.samples, table.values.T, strict=True):
+    for sample, as_read in zip(table.samples, table.values.T, strict=True):
+        column = _finite(as_read)
         counts = None if platform else _as_counts(column, table.unit)
         unit = table.unit
         if counts is not None:
@@ -54,17 +51,20 @@ def expression_profiles(table: Table, platform: Mapping[str, str] | None) -> Ite
             table.assay,
             table.source,
             index,
-            values,
+            values.astype(np.float32),
             unit,
+            as_read=(table.features, as_read),
             facts=table.sample_facts.get(sample, {}),
             notes=notes if counts is None else (*notes, _LENGTH_NOTE),
         )
 
 
 def id_kind(table: Table) -> IdKind:
+    """Transcripts stay transcripts, to be summed, even where their genes are named beside them."""
     kind = recognise(table.features).kind
-    if table.gene_ids and (stable := recognise(table.gene_ids).kind) is not IdKind.UNKNOWN:
-        return stable
+    if table.gene_ids and kind is not IdKind.TRANSCRIPT:
+        beside = recognise(table.gene_ids).kind
+        return kind if beside is IdKind.UNKNOWN else beside
     return kind
 
 
@@ -77,14 +77,15 @@ def _require_genes(table: Table, kind: IdKind) -> None:
         )
     if kind in (IdKind.ARRAY_PROBE, IdKind.UNKNOWN):
         raise PlatformNeeded(
-            f"{name}: its ids, such as “{example}”, are not human gene symbols, Entrez or Ensembl "
-            "ids. If they are array probes, supply the platform's annotation file (GEO's GPL "
-            "table or the maker's CSV) in the import window or with --platform."
+            f"{name}: its ids, such as “{example[:40]}”, are not human gene symbols, Entrez or "
+            "Ensembl ids. If they are array probes, supply the platform's annotation file (GEO's "
+            f"{table.platform or 'GPL'} table or the maker's CSV) in the import window or with "
+            "--platform."
         )
 
 
 def _match(table: Table) -> genes.Matches:
-    """A stable id decides; the symbol beside it helps only where the id is too new."""
+    """The second column decides; a symbol helps where its Ensembl id is too new."""
     if not table.gene_ids:
         return genes.match(table.features)
     matches = genes.match(table.gene_ids)
@@ -92,6 +93,7 @@ def _match(table: Table) -> genes.Matches:
         row
         for row in np.flatnonzero(matches.genes == genes.UNKNOWN).tolist()
         if not table.gene_ids[row].upper().endswith("_PAR_Y")
+        if not table.features[row].removesuffix("_at").isdecimal()
     ]
     by_symbol = genes.match([table.features[row] for row in rows])
     matches.genes[rows], matches.standings[rows] = by_symbol.genes, by_symbol.standings + 2
@@ -105,11 +107,20 @@ def _best_rows(matches: genes.Matches) -> Array:
     return np.where(matches.standings == best[matches.genes], matches.genes, genes.UNKNOWN)
 
 
+def _finite(column: Floats) -> Floats:
+    """The logarithm of nothing is lower than any other value."""
+    usable = np.abs(column) < 1e30
+    lowest = column.min(where=usable, initial=0)
+    return np.where(usable, column, np.where(np.isneginf(column), lowest - 1, np.nan))
+
+
 def _as_counts(column: Floats, unit: Unit) -> Floats | None:
     """The read counts, if that is what this sample's values are, plain or as log2(count + 1)."""
-    if unit is not Unit.UNKNOWN:
-        return column if unit is Unit.COUNTS else None
     values = column[~np.isnan(column)]
+    if unit is Unit.TPM or not len(values):
+        return None
+    if unit is Unit.COUNTS and values.min() >= 0 and values.max() > HIGHEST_LOG_VALUE:
+        return column
     if len(values) < FEWEST_GENES_TO_TELL_COUNTS or not 0 <= values.min() <= 1:
         return None
     tolerance = 0.0

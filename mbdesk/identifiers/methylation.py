@@ -1,33 +1,23 @@
-"""Methylation tables to one beta per probe: suffixes removed, failures masked, repeats averaged."""
+"""Methylation tables to one beta per probe: suffixes removed, repeats averaged."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from mbdesk.domain.arrays import Floats
+from mbdesk.domain.probes import bare_probe
 from mbdesk.domain.profile import Profile, index_of
 from mbdesk.domain.table import Table, Unit
 from mbdesk.domain.text import Reason
 from mbdesk.identifiers.merging import Merger
 
-HIGHEST_DETECTION_P = 0.05
-
-_EPIC_V2_SUFFIX = re.compile(r"_[TB][CO][12]\d+$", re.I)
 _M_VALUE_NOTE = Reason("m_values", "M-values were converted to betas.")
-
-
-def bare_probe(identifier: str) -> str:
-    if len(identifier) > 10:
-        identifier = _EPIC_V2_SUFFIX.sub("", identifier)
-    prefix = identifier[:2].lower()
-    return prefix + identifier[2:].upper() if prefix in ("cg", "ch", "rs") else identifier
 
 
 def methylation_profiles(table: Table) -> Iterator[Profile]:
     probes = [bare_probe(feature) for feature in table.features]
     index = index_of(sorted(set(probes)))
-    merger = Merger(np.array([index[probe] for probe in probes]))
+    merger = Merger(np.array([index[probe] for probe in probes], dtype=np.intp))
     notes = table.notes
     if merger.merged_rows:
         message = f"{merger.merged_rows:,} replicate probes were averaged with their twins."

@@ -1,6 +1,7 @@
 """qPCR and NanoString tables, whose few targets keep their own names where they are no gene."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -39,11 +40,16 @@ def panel_profiles(table: Table, reference_genes: Sequence[str]) -> Iterator[Pro
     index = index_of(sorted(set(names)))
     merger = Merger(np.array([index[name] for name in names]))
     classes = dict(zip(names, table.code_classes, strict=True)) if table.code_classes else None
-    wells = [replace(well, target=name_of.get(well.target, well.target)) for well in table.wells]
-    blanks = [well for well in wells if well.role is WellRole.NO_TEMPLATE]
+    wells = [replace(well, target=name_of[well.target]) for well in table.wells if well.target]
+    shared = [well for well in wells if well.role is not WellRole.SAMPLE]
+    controls = {well.sample for well in table.wells if well.role is not WellRole.SAMPLE}
+    by_sample = defaultdict(list)
+    for well in wells:
+        if well.role is WellRole.SAMPLE:
+            by_sample[well.sample].append(well)
     for sample, column in zip(table.samples, table.values.T, strict=True):
-        own = [well for well in wells if well.sample == sample and well.role is WellRole.SAMPLE]
-        if wells and not own:
+        own = by_sample[sample]
+        if sample in controls and not own:
             continue
         yield Profile(
             sample,
@@ -55,7 +61,7 @@ def panel_profiles(table: Table, reference_genes: Sequence[str]) -> Iterator[Pro
             else merger.highest(column),
             table.unit,
             code_classes=[classes[name] for name in index] if classes else None,
-            wells=(*own, *blanks),
+            wells=(*own, *shared),
             reference_genes=tuple(target_names(reference_genes)),
             facts=table.sample_facts.get(sample, {}),
             notes=table.notes,

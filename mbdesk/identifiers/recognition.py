@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from mbdesk.domain.table import IdKind, Recognition
 from mbdesk.identifiers import genes
 
@@ -11,6 +13,7 @@ EXAMINED = 2000
 # Row numbers and the feature numbers of arrays hit Entrez ids too, but far less often.
 LEAST_ENTREZ_SHARE = 0.6
 LEAST_SHARE = 0.2
+ALIAS_WEIGHT = 0.3
 
 _SHAPES = {
     IdKind.CPG: r"cg\d{8}(?:_\w+)?|ch\.\w+\.\d+[FR](?:_\w+)?",
@@ -37,12 +40,11 @@ def recognise(ids: Sequence[str]) -> Recognition:
         return Recognition(IdKind.MOUSE, 1.0)
     if _are_row_numbers(distinct):
         return Recognition(IdKind.UNKNOWN, 0.0)
-    known = [
-        _kind_of(genes.bare(identifier))
-        for identifier, gene in zip(examined, genes.match(examined).genes, strict=True)
-        if gene != genes.UNKNOWN
-    ]
-    share = len(known) / len(examined)
+    matches = genes.match(examined)
+    found = matches.genes != genes.UNKNOWN
+    known = [_kind_of(genes.bare(examined[row])) for row in np.flatnonzero(found)]
+    # Sample names such as S1 and T2 are aliases of genes too.
+    share = float(np.where(matches.standings > 1, ALIAS_WEIGHT, 1)[found].sum()) / len(examined)
     kind = Counter(known).most_common(1)[0][0] if known else IdKind.UNKNOWN
     enough = share >= (LEAST_ENTREZ_SHARE if kind is IdKind.ENTREZ else LEAST_SHARE)
     return Recognition(kind, share) if enough else Recognition(IdKind.UNKNOWN, 0.0)

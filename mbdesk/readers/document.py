@@ -22,7 +22,7 @@ from mbdesk.readers.workbook import workbook_sheets
 
 START_BYTES = 512 * 1024
 
-_ZIP = b"PK\x03\x04", b"PK\x05\x06"
+_ZIP = b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _RDML_ROOT = re.compile(rb"<(\w+:)?rdml[\s>]")
 
@@ -46,13 +46,13 @@ class Document:
 def open_document(path: Path) -> Document:
     with open_file(path) as opened:
         start = opened.stream.read(START_BYTES)
-        refuse_by_content(path.name, start)
         if start.startswith(_ZIP):
             return _zipped(path, _whole(path, opened, start))
         if start.startswith(_OLD_EXCEL):
             return Document(path, tuple(workbook_sheets(path.name, _whole(path, opened, start))))
         if _RDML_ROOT.search(start[:1000]):
             return Document(path, rdml=_whole(path, opened, start))
+    refuse_by_content(path.name, start)
     return Document(path, (text_sheet(path, start),))
 
 

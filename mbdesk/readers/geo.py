@@ -1,8 +1,16 @@
-"""The descriptions of samples above the table of a GEO series matrix."""
+"""What a GEO series matrix says around its table: the samples, and where the table ends."""
 
+from itertools import islice
 from pathlib import Path
 
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import Table
+from mbdesk.domain.text import Reason
+from mbdesk.readers.body import Body
 from mbdesk.readers.document import open_document
+from mbdesk.readers.files import damaged
+from mbdesk.readers.geometry import Geometry
+from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import Sheet
 
 _KEPT = ("title", "geo_accession", "description", "source_name_ch1", "organism_ch1", "platform_id")
@@ -29,3 +37,34 @@ def series_facts(sheet: Sheet) -> dict[str, dict[str, str]]:
             elif accession and name in _KEPT and cell:
                 facts[accession].setdefault(name.removesuffix("_ch1"), cell)
     return facts
+
+
+def require_values(sheet: Sheet) -> None:
+    """Sequencing and some methylation series describe their samples and hold no table."""
+    is_series = any(line.lower().startswith("!sample_geo_accession") for line in sheet.head)
+    if is_series and len(list(islice(sheet.head_rows(), 2))) < 2:
+        raise InputError(
+            f"{sheet.file_name} is a GEO series matrix with a header and no values. This series "
+            "keeps them in its supplementary files: download and import those."
+        )
+
+
+def require_complete(
+    request: Request, geometry: Geometry, table: Table, body: Body
+) -> tuple[Reason, ...]:
+    """A series matrix ends with a marker, and a GCT file says how many rows it has."""
+    above = [line for line in geometry.above if line.strip(request.sheet.separator)]
+    rows = len(table.features) + table.skipped_features
+    if not above or not request.whole:
+        return ()
+    if above[-1].lower().startswith("!series_matrix_table_begin"):
+        is_cut = not body.last_line.lower().startswith("!series_matrix_table_end")
+    else:
+        promised = request.sheet.cells(above[-1])[0]
+        is_gct = len(above) > 1 and above[-2].startswith("#1.") and promised[:12].isdecimal()
+        is_cut = is_gct and rows < int(promised[:12])
+    # People remove the marker, or rows, on purpose; a failed download stops anywhere.
+    if is_cut and body.ends_in_mid_line:
+        raise damaged(request.sheet.file_name)
+    message = "The table does not end as its format requires, and may be truncated."
+    return (Reason("may_be_truncated", message),) if is_cut else ()

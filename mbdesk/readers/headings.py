@@ -40,7 +40,7 @@ ROW_ANNOTATION = re.compile(
     r"log2?(fc|foldchange)|foldchange|padj|adjpval|fdr|gweight|featurenum|controltype|col|"
     r"snp\w*|probesnps\d*|dista\w+ce|minorallelefrequency|randomloci|methyl27loci|enhancer|"
     r"phantom\d*|dmr|dhs|hmmisland|regulatoryfeature\w+|relationto\w+|allele[ab]probeseq|"
-    r"nextbase|colorchannel|infinium\w+|comments?|notes?|remarks?|keywords?"
+    r"\w*(sequence|sourceseq)|analytetype|speciesname|nextbase|colorchannel|infinium\w+|comments?|notes?|remarks?|keywords?"
 )
 # The same, where each row is a sample.
 SAMPLE_ANNOTATION = re.compile(

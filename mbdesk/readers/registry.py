@@ -1,14 +1,73 @@
-"""Reads a file into a Table."""
+"""Reads a file into a Table: the first reader that claims a sheet reads it."""
 
-import hashlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from threading import Event
+from typing import NoReturn
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT, Progress
-from mbdesk.domain.table import IdKind, ImportOptions, Recogniser, Source, Table, Wanted
+from mbdesk.domain.table import (
+    IdKind,
+    ImportOptions,
+    PlatformGiven,
+    Recogniser,
+    SampleSheetGiven,
+    Table,
+    Wanted,
+)
 from mbdesk.domain.terms import Assay
+from mbdesk.readers import annotation, geo, long_table, nanostring, qpcr_long
+from mbdesk.readers.document import Document, open_document
+from mbdesk.readers.files import checksum
+from mbdesk.readers.headings import SAMPLE, plain
+from mbdesk.readers.matrix import read_matrix
+from mbdesk.readers.rdml import read_rdml
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import NoTable, Sheet
+
+_SAMPLE_SHEET_HEADINGS = {"sentrixid", "sentrixposition", "basename"}
+
+
+@dataclass(frozen=True)
+class Reader:
+    claims: Callable[[Request], bool]
+    read: Callable[[Request], Table]
+    needs_whole_file: bool = True
+
+
+def _refuse_annotation(request: Request) -> NoReturn:
+    raise PlatformGiven(
+        f"{request.sheet.file_name} is an array's annotation, and holds no measurements. "
+        "Give it as the platform of an expression table."
+    )
+
+
+def _refuse_sample_sheet(request: Request) -> NoReturn:
+    raise SampleSheetGiven(
+        f"{request.sheet.file_name} is a sample sheet, and holds no measurements. Import the "
+        "table of values, then use this sheet to link its samples to patients."
+    )
+
+
+def _is_illumina_sheet(sheet: Sheet) -> bool:
+    rows = (cells for _, cells in sheet.head_rows() if 2 < len(cells) < 40)
+    return any(len(_SAMPLE_SHEET_HEADINGS.intersection(map(plain, cells))) > 1 for cells in rows)
+
+
+READERS = (
+    Reader(lambda request: nanostring.is_rcc(request.sheet), nanostring.read_rcc),
+    Reader(lambda request: nanostring.is_collection(request.sheet), nanostring.read_collection),
+    Reader(lambda request: annotation.is_annotation(request.sheet), _refuse_annotation),
+    Reader(lambda request: _is_illumina_sheet(request.sheet), _refuse_sample_sheet),
+    Reader(qpcr_long.is_long_qpcr, qpcr_long.read_long_qpcr),
+    Reader(
+        lambda request: long_table.is_long_table(request.sheet), long_table.read_long_table, False
+    ),
+    Reader(lambda request: True, read_matrix, False),
+)
 
 
 def read_table(
@@ -17,18 +76,96 @@ def read_table(
     recognise: Recogniser,
     wanted: Wanted | None = None,
     progress: Progress = SILENT,
+    as_written: bool = False,
 ) -> Table:
-    import pandas as pd
+    """`as_written` keeps full precision and the values of probes that failed detection."""
+    document = open_document(path)
+    stop = Event()
+    # Hashing releases the interpreter's lock, so it costs no time beside the parsing.
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(checksum, path, stop)
+        try:
+            table = read_document(document, options, recognise, wanted, progress, as_written)
+            while not _finished(digest.exception):
+                progress.check()
+            return replace(table, source=replace(table.source, sha256=digest.result()))
+        finally:
+            stop.set()
 
-    progress.update(0, "Reading")
+
+def _finished(wait: Callable[[float], object]) -> bool:
     try:
-        separator = "," if ".csv" in path.suffixes else "\t"
-        frame = pd.read_csv(path, sep=separator, index_col=0)
-        values = frame.to_numpy(np.float32)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path.name} is not a table of numbers: {error}") from error
-    features = [str(feature) for feature in frame.index]
-    are_probes = recognise(features).kind is IdKind.CPG
-    assay = options.assay or (Assay.METHYLATION if are_probes else Assay.EXPRESSION)
-    source = Source(path.name, hashlib.sha256(path.read_bytes()).hexdigest(), "Table")
-    return Table(source, assay, features, tuple(frame.columns), values)
+        wait(0.1)
+    except TimeoutError:
+        return False
+    return True
+
+
+def read_document(
+    document: Document,
+    options: ImportOptions,
+    recognise: Recogniser,
+    wanted: Wanted | None = None,
+    progress: Progress = SILENT,
+    as_written: bool = False,
+    blocks: int | None = None,
+) -> Table:
+    """With `blocks`, only so much of a long table is read. The source has no checksum."""
+    path = document.path
+    if document.rdml is not None:
+        return read_rdml(path.name, document.rdml, options, progress)
+    sheets = document.sheets_to_try(options.sheet)
+    failures: list[InputError] = []
+    for sheet in sheets:
+        folder = path.absolute().parent.name
+        request = Request(sheet, folder, options, recognise, wanted, progress, as_written)
+        try:
+            table = _read_sheet(request, blocks)
+        except (NoTable, SampleSheetGiven, PlatformGiven) as error:
+            failures.append(error)
+            continue
+        if len(sheets) > 1 and (sheet.name or "").lower() != "results":
+            remark = f"{path.name} has several sheets, and only “{sheet.name}” was read."
+            table = replace(table, remarks=(*table.remarks, remark))
+        return table
+    raise failures[0] if failures else InputError(f"{path.name} has no visible sheet. Unhide one.")
+
+
+def _read_sheet(request: Request, blocks: int | None) -> Table:
+    geo.require_values(request.sheet)
+    reader = next(reader for reader in READERS if reader.claims(request))
+    if blocks and not reader.needs_whole_file:
+        request = replace(request, sheet=request.sheet.beginning(blocks), whole=False)
+    try:
+        table = reader.read(request)
+    except NoTable:
+        _refuse_descriptions(request)
+        raise
+    if table.assay is Assay.EXPRESSION:
+        _require_human_genes(table, request)
+    return table
+
+
+def _refuse_descriptions(request: Request) -> None:
+    if annotation.find_header(request.sheet):
+        _refuse_annotation(request)
+    for _, cells in request.sheet.head_rows():
+        is_header = (
+            any(SAMPLE.fullmatch(plain(cell)) for cell in cells) and sum(map(bool, cells)) > 1
+        )
+        if is_header and request.recognise(cells).share < 0.5:
+            _refuse_sample_sheet(request)
+
+
+def _require_human_genes(table: Table, request: Request) -> None:
+    organisms = {facts.get("organism", "Homo sapiens") for facts in table.sample_facts.values()}
+    kinds = [request.recognise(ids).kind for ids in (table.features, table.gene_ids) if ids]
+    if IdKind.MOUSE in kinds:
+        organisms = {"mouse or rat"}
+    if organisms and "homo sapiens" not in {organism.lower() for organism in organisms}:
+        raise InputError(
+            f"{table.source.name} holds {min(organisms)} genes, and mbdesk classifies human "
+            "tumours only. Check that it is the right file, and that a human reference was used."
+        )
+    if kinds[0] is IdKind.UNKNOWN and table.layout.samples_in_rows and len(table.features) < 20:
+        _refuse_descriptions(request)

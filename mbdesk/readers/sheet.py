@@ -1,7 +1,7 @@
 """A text file or a worksheet as lines of cells: all that the readers see of either."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -26,6 +26,7 @@ class Block:
     lines: list[str]
     done: float
     """The share of the file that has been read."""
+    ends_in_mid_line: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Sheet:
     def cells(self, line: str) -> list[str]:
         cells = list(map(str.strip, line.split(self.separator)))
         return [cell.replace(MASK, self.separator) for cell in cells] if MASK in line else cells
+
+    def first_cells(self, line: str, count: int) -> list[str]:
+        return self.cells(self.separator.join(line.split(self.separator, count)[:count]))
 
     @cached_property
     def head(self) -> list[str]:
@@ -59,7 +63,7 @@ class Sheet:
         """Numbered, without blank rows and GEO's descriptions, and cut to their first cells."""
         for number, line in enumerate(self.head):
             if line.strip(self.separator) and not line.startswith(("!", "^")):
-                yield number, self.cells(self.separator.join(line.split(self.separator, 80)[:80]))
+                yield number, self.first_cells(line, 80)
 
     def blocks(self, start: int = 0, progress: Progress = SILENT) -> Iterator[Block]:
         for block in self.read_blocks():
@@ -67,7 +71,7 @@ class Sheet:
             limits.require(self.file_name, block.first_row + len(block.lines), limits.ROWS, "rows")
             skip = max(start - block.first_row, 0)
             if skip < len(block.lines):
-                yield Block(block.first_row + skip, block.lines[skip:], block.done)
+                yield replace(block, first_row=block.first_row + skip, lines=block.lines[skip:])
 
     def rows(self, start: int = 0, progress: Progress = SILENT) -> Iterator[tuple[int, list[str]]]:
         """Numbered, without blank rows."""

@@ -4,34 +4,31 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from mbdesk.domain.errors import InputError
 from mbdesk.readers import limits
 from mbdesk.readers.files import open_file
 from mbdesk.readers.sheet import COMMENT_MARKS, MASK, Block, Sheet
-from mbdesk.readers.unusable import looks_binary, not_a_table
+from mbdesk.readers.unusable import not_a_table
 
 BLOCK_CHARACTERS = limits.MB
 LONGEST_QUOTED_ROWS = 50
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _SEPARATORS = "\t;,| "
-_NOT_ASCII = bytes(range(128, 256))
 _QUOTED = re.compile(r'"[^"]*"')
 
 
 def text_sheet(path: Path, start: bytes) -> Sheet:
-    # The sample may end in the middle of a character.
-    found = from_bytes(start.rstrip(_NOT_ASCII), cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if found is None or looks_binary(str(found)):
+    encoding = chardet.detect(start, max_bytes=len(start), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise not_a_table(path.name)
-    if re.match(r"\s*<(\?xml|\w+ \w+=)", str(found)):
-        raise not_a_table(path.name, "an XML document that is not RDML")
-    encoding = found.encoding
+    encoding = encoding.replace("ascii", "utf-8")
     head = Sheet(path.name, None, " ", lambda: _raw_blocks(path, encoding)).head
     separator = _separator_of(head)
     return Sheet(
@@ -68,7 +65,7 @@ def _raw_blocks(path: Path, encoding: str) -> Iterator[Block]:
                 yield Block(row, lines, opened.stored.tell() / opened.size)
             row += len(lines)
         if rest := rest.rstrip("\x1a"):
-            yield Block(row, [rest], 1.0)
+            yield Block(row, [rest], 1.0, ends_in_mid_line=True)
 
 
 def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[Block]:
@@ -89,7 +86,7 @@ def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[B
                 raise _unclosed(path, row + len(lines))
         if separator == " ":
             lines = [" ".join(filter(None, line.split(" "))) for line in lines]
-        yield Block(row, lines, block.done)
+        yield replace(block, first_row=row, lines=lines)
         row += len(lines)
     if pending:
         raise _unclosed(path, row)

@@ -42,19 +42,16 @@ _RUN_FILES = {
     ".lc96p": "a Roche LightCycler",
     ".rex": "a Rotor-Gene",
 }
-_CONTROL_BYTES = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def refuse_by_content(name: str, start: bytes) -> None:
     if not start.strip():
         raise InputError(f"{name} is empty. Export or copy it again.")
+    if re.match(rb"(\xef\xbb\xbf)?\s*<(\?xml|\w+ \w+=)", start):
+        raise not_a_table(name, "an XML document that is not RDML")
     for signature, (what, remedy) in _BY_CONTENT.items():
         if re.match(signature, start):
             raise InputError(f"{name} is {what}, which mbdesk cannot use. {remedy}")
-
-
-def looks_binary(text: str) -> bool:
-    return len(_CONTROL_BYTES.findall(text[:4096])) > 2
 
 
 def not_a_table(name: str, what: str = "not a text or Excel table") -> InputError:

@@ -1,16 +1,27 @@
 """From the files that a user gives to one profile per sample."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import SILENT, Progress
-from mbdesk.domain.table import ImportOptions, Wanted
+from mbdesk.domain.table import ImportOptions, PlatformGiven, PlatformNeeded, Table, Wanted
+from mbdesk.domain.text import Reason
+from mbdesk.identifiers.platforms import Platform
 from mbdesk.identifiers.profiles import to_profiles
 from mbdesk.identifiers.recognition import recognise
+from mbdesk.readers.files import list_inputs
 from mbdesk.readers.registry import read_table
+from mbdesk.workflows.corrections import with_saved
+from mbdesk.workflows.platforms import platform_for, read_platform, remember_platform
+
+__all__ = ["AUTOMATIC", "Imported", "coverage", "import_files", "list_inputs", "profiles_of"]
 
 AUTOMATIC = ImportOptions()
 
@@ -19,20 +30,100 @@ AUTOMATIC = ImportOptions()
 class Imported:
     profiles: list[Profile]
     failures: list[InputError]
+    remarks: list[str] = field(default_factory=list)
+    """What the person who imports should know. They may name files and samples."""
 
 
 def import_files(
     paths: Sequence[Path],
-    options: ImportOptions = AUTOMATIC,
+    options: ImportOptions | Mapping[Path, ImportOptions] = AUTOMATIC,
     wanted: Wanted | None = None,
     progress: Progress = SILENT,
 ) -> Imported:
-    """One bad file does not stop the others."""
-    imported = Imported([], [])
-    for path, part in progress.parts(paths):
+    """Folders and zips are opened, and one bad file does not stop the others."""
+    files = list_inputs(paths)
+    given = cache(lambda path: read_platform(Path(path), progress.part(0, 0)))
+    profiles: dict[Path, list[Profile]] = {}
+    failures: dict[Path, InputError] = {}
+    remarks: list[str] = []
+
+    def read(path: Path, part: Progress) -> None:
+        chosen = options.get(path, AUTOMATIC) if isinstance(options, Mapping) else options
         try:
-            table = read_table(path, options, recognise, wanted, part)
-            imported.profiles.extend(to_profiles(table, None, options.reference_genes))
+            platform = given(chosen.platform) if chosen.platform else None
+            profiles[path] = _import_file(path, chosen, platform, wanted, part, remarks)
+            failures.pop(path, None)
         except InputError as error:
-            imported.failures.append(error)
-    return imported
+            failures[path] = error
+
+    for path, part in progress.parts(files):
+        read(path, part)
+    if not all(profiles.values()):
+        # An annotation may have come after the table that needs it.
+        for path in [path for path, error in failures.items() if isinstance(error, PlatformNeeded)]:
+            read(path, progress.part(1, 1))
+    joined = [profile for path in files for profile in profiles.get(path, [])]
+    return Imported(joined, list(failures.values()), [*dict.fromkeys(remarks), *_repeats(joined)])
+
+
+def profiles_of(
+    table: Table, options: ImportOptions, platform: Platform | None, progress: Progress = SILENT
+) -> list[Profile]:
+    if platform:
+        note = Reason("platform", f"Probes were matched to genes with {platform.name}.")
+        table = replace(table, notes=(*table.notes, note))
+    if renamed := options.targets:
+        table = replace(
+            table,
+            features=[renamed.get(feature, feature) for feature in table.features],
+            wells=tuple(replace(w, target=renamed.get(w.target, w.target)) for w in table.wells),
+        )
+    return to_profiles(
+        table, platform.genes if platform else None, options.reference_genes, progress
+    )
+
+
+def coverage(profile: Profile, wanted: Wanted) -> float:
+    """The share of the model's features that the sample has. An undetermined well counts."""
+    features = list(wanted(profile.assay) or profile.index)
+    run = {well.target for well in profile.wells if well.sample == profile.sample}
+    present = ~np.isnan(profile.select(features)) | np.array([name in run for name in features])
+    return float(present.mean()) if features else 0.0
+
+
+def _import_file(
+    path: Path,
+    chosen: ImportOptions,
+    given: Platform | None,
+    wanted: Wanted | None,
+    progress: Progress,
+    remarks: list[str],
+) -> list[Profile]:
+    options = with_saved(path, chosen)
+    try:
+        table = read_table(path, options, recognise, wanted, progress.part(0, 0.9))
+    except PlatformGiven:
+        remember_platform(read_platform(path, progress))
+        remarks.append(f"{path.name} is an array's annotation. It is remembered as a platform.")
+        return []
+    platform = platform_for(table, given)
+    profiles = profiles_of(table, options, platform, progress.part(0.9, 1))
+    if given and platform is given:
+        remember_platform(given, table)
+    remarks += table.remarks
+    if options != chosen:
+        remarks.append(f"{path.name} was read with the corrections that you saved.")
+    if not profiles:
+        remarks.append(f"{path.name} holds only controls and standards, which are not classified.")
+    return profiles
+
+
+def _repeats(profiles: Sequence[Profile]) -> list[str]:
+    """Two assays of one tumour rightly share a name; two runs of one assay may be two people."""
+    counts = Counter((profile.sample, profile.assay) for profile in profiles)
+    return [
+        f"Duplicate sample name: “{sample}” is in {count} files. Each is classified by itself; "
+        "tell them apart by their file before you link them to patients."
+        for (sample, _), count in counts.items()
+        if count > 1
+    ]

@@ -1,0 +1,37 @@
+"""mbdesk convert: the table as read, as TSV."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mbdesk.cli.console import progress_bar, tell
+from mbdesk.cli.inspect import add_reading_arguments, reading_options
+from mbdesk.disk.writing import replace_file
+from mbdesk.domain.errors import InputError
+from mbdesk.report.spreadsheet import csv_bytes
+from mbdesk.workflows.converting import convert
+from mbdesk.workflows.importing import list_inputs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    add_reading_arguments(parser)
+
+
+def run(options: Namespace) -> int:
+    path, *others = list_inputs([options.file])
+    if others:
+        raise InputError(f"{options.file} holds several files. Name one of them, such as {path}.")
+    if options.out and options.out.exists() and options.out.samefile(options.file):
+        raise InputError(f"--out would replace {options.file} itself. Choose another name.")
+    with progress_bar() as progress:
+        rows = convert(path, reading_options(options), progress)
+        content = csv_bytes(rows, "\t", progress).replace(b"\r\n", b"\n")
+    if options.out:
+        replace_file(options.out, content)
+        tell(f"Saved {options.out}")
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    return 0

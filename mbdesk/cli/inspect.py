@@ -1,0 +1,91 @@
+"""mbdesk inspect: what a file was recognised as, and why."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mbdesk.cli.console import print_json, progress_bar, tell
+from mbdesk.cli.main import UNUSABLE_INPUT
+from mbdesk.domain.table import ImportOptions, PlatformGiven, PlatformNeeded
+from mbdesk.domain.terms import Assay
+from mbdesk.workflows.importing import list_inputs
+from mbdesk.workflows.preview import Preview, preview
+
+SAMPLES_SHOWN = 12
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="file, folder or zip")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
+    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
+    parser.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
+    parser.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark, where 1,046 is ambiguous"
+    )
+
+
+def reading_options(options: Namespace) -> ImportOptions:
+    return ImportOptions(
+        assay=options.assay,
+        platform=options.platform,
+        sheet=options.sheet,
+        decimal_comma=options.decimal == "comma" if options.decimal else None,
+    )
+
+
+def run(options: Namespace) -> int:
+    with progress_bar() as progress:
+        found = [
+            preview(path, reading_options(options), part, whole=True)
+            for path, part in progress.parts(list_inputs([options.file]))
+        ]
+    # Such files are recognised and sound, though they cannot be classified by themselves.
+    sound = [s for s in found if isinstance(s.problem, PlatformNeeded | PlatformGiven | None)]
+    for seen in found:
+        if seen not in sound:
+            tell(f"mbdesk: {seen.problem}")
+    if options.json and sound:
+        described = [_described(seen) for seen in sound]
+        print_json(described[0] if len(found) == 1 else {"files": described})
+    elif sound:
+        print("\n\n".join(map(_text, sound)))
+    return 0 if len(sound) == len(found) else UNUSABLE_INPUT
+
+
+def _described(seen: Preview) -> dict[str, object]:
+    layout = seen.layout
+    return {
+        "file": seen.path.name,
+        "format": seen.format or "Array annotation",
+        "assay": seen.assay,
+        "ids": seen.id_kind,
+        "sheet": layout and layout.sheet,
+        "header_row": None if not layout or layout.header_row is None else layout.header_row + 1,
+        "samples_in_rows": bool(layout and layout.samples_in_rows),
+        "samples": seen.samples,
+        "features": len(seen.features) + seen.skipped_features,
+        "why": layout.why if layout else (),
+        "notes": [{"code": note.code, "message": note.message} for note in seen.notes],
+        "problem": seen.problem and str(seen.problem),
+    }
+
+
+def _text(seen: Preview) -> str:
+    if seen.layout is None:
+        return str(seen.problem)
+    more = ", …" if len(seen.samples) > SAMPLES_SHOWN else ""
+    facts = [
+        ("File", seen.path.name + (f", sheet {seen.layout.sheet}" if seen.layout.sheet else "")),
+        ("Format", seen.format),
+        ("Assay", str(seen.assay)),
+        ("Samples", f"{len(seen.samples):,}: {', '.join(seen.samples[:SAMPLES_SHOWN])}{more}"),
+        ("Features", f"{len(seen.features) + seen.skipped_features:,}"),
+        ("Why", " ".join(seen.layout.why)),
+        *(("Note", note.message) for note in seen.notes),
+        *([("Needs", str(seen.problem))] if seen.problem else []),
+    ]
+    return "\n".join(f"{label:<10}{text}" for label, text in facts)

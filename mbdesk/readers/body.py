@@ -1,0 +1,171 @@
+"""Parses the rows of a table in blocks, quickly where they are regular and with care where not."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import IdKind
+from mbdesk.readers.geometry import Geometry, is_text, is_value
+from mbdesk.readers.numbers import NumberFormat
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import MASK, Block, cell_at, quoted
+
+CELLS_SAMPLED = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    labels: list[list[str]]
+    """One list for each column of labels."""
+    values: Floats
+
+
+class Body:
+    """`labels` and `values` are columns; the first of the labels is the row's id."""
+
+    def __init__(
+        self, request: Request, geometry: Geometry, labels: Sequence[int], values: Sequence[int]
+    ) -> None:
+        self._request, self._geometry, self._sheet = request, geometry, request.sheet
+        self._labels, self._values = labels, values
+        self._least_width = max([*labels, *values]) + 1
+        self._has_gaps = False
+        self.numbers = NumberFormat(
+            self._sheet.place(), request.options.decimal_comma, self._sheet.separator
+        )
+        self.skipped_probes = 0
+        self.text_rows: list[int] = []
+        self.last_line = ""
+        self.ends_in_mid_line = False
+
+    def parts(self, keep: Callable[[str], bool] | None = None) -> Iterator[Part]:
+        """Rows whose id `keep` rejects are counted and not parsed."""
+        last_row = 0
+        for block in self._sheet.blocks(self._geometry.first_row, self._request.progress):
+            self.ends_in_mid_line = block.ends_in_mid_line
+            filled = [row for row, line in enumerate(block.lines) if line]
+            if filled:
+                last_row, self.last_line = block.first_row + filled[-1], block.lines[filled[-1]]
+            rows = self._wanted(block, filled, keep) if keep else filled
+            if rows := self._regular(block, rows):
+                yield self._parsed(block, rows)
+        self._is_data(last_row, self.last_line)
+
+    def _wanted(self, block: Block, rows: list[int], keep: Callable[[str], bool]) -> list[int]:
+        separator, column, lines = self._sheet.separator, self._labels[0], block.lines
+        kept = []
+        for row in rows:
+            cells = lines[row].split(separator, column + 1)
+            probe = cells[column].strip().lower() if len(cells) > column else ""
+            if keep(probe):
+                kept.append(row)
+            elif probe.startswith(("cg", "ch.", "rs")):
+                self.skipped_probes += 1
+        return kept
+
+    def _regular(self, block: Block, rows: list[int]) -> list[int]:
+        separator, lines = self._sheet.separator, block.lines
+        separators = len(self._geometry.headings) - 1
+        return [
+            row
+            for row in rows
+            if (lines[row].count(separator) == separators and lines[row][-1] != separator)
+            or self._is_data(block.first_row + row, lines[row])
+        ]
+
+    def _is_data(self, row: int, line: str) -> bool:
+        """False for a blank row or a remark; an error for a row whose values may have shifted."""
+        separator, width = self._sheet.separator, len(self._geometry.headings)
+        count, end = line.count(separator) + 1, line.rstrip(separator + " ")
+        filled = end.count(separator) + 1
+        if count >= self._least_width and 1 < filled <= width:
+            return True
+        cells = self._sheet.cells(line)
+        if not any(is_value(cell) for cell in cells[1:]) or cells[0].startswith(("#", "!")):
+            is_feature = bool(self._labels) and self._is_feature(cell_at(cells, self._labels[0]))
+            if not is_feature or count >= self._least_width:
+                return is_feature
+        elif count >= self._least_width and not any(map(is_value, cells[width:])):
+            return True
+        cause = (
+            "The file may be truncated, or a cell is missing: export it again."
+            if count < width
+            else "A cell may hold the separator: save the file with tabs, or as xlsx."
+        )
+        raise InputError(
+            f"{self._sheet.place(row)} has {count:,} cells where the table has {width:,}. {cause}"
+        )
+
+    def _is_feature(self, identifier: str) -> bool:
+        found = self._request.recognise([identifier])
+        return found.kind is not IdKind.UNKNOWN and found.share == 1
+
+    def _parsed(self, block: Block, rows: list[int]) -> Part:
+        lines = [block.lines[row] for row in rows]
+        if not self.numbers.decimal:
+            step = len(lines) * len(self._values) // CELLS_SAMPLED + 1
+            self.numbers.learn(self._cells(lines[::step], CELLS_SAMPLED))
+        values = self._quickly(lines)
+        if values is None:
+            self.numbers.learn(self._cells(lines, len(self._values)))
+            parsed = [self._carefully(block.first_row + row, block.lines[row]) for row in rows]
+            lines = [line for line, row in zip(lines, parsed, strict=True) if row is not None]
+            values = np.array([row for row in parsed if row is not None], dtype=np.float64)
+        separator = self._sheet.separator
+        labels = [
+            [line.split(separator, c + 1)[c].strip().replace(MASK, separator) for line in lines]
+            for c in self._labels
+        ]
+        return Part(labels, values.reshape(len(lines), len(self._values)))
+
+    def _cells(self, lines: list[str], most: int) -> Iterator[str]:
+        for cells in map(self._sheet.cells, lines):
+            yield from (cells[column] for column in self._values[:most])
+
+    def _quickly(self, lines: list[str]) -> Floats | None:
+        """None unless every value is a plain number or one of the usual marks for a gap."""
+        if not self._has_gaps and self.numbers.decimal != ",":
+            if (values := self._loaded(lines)) is not None:
+                return values
+            self._has_gaps = True
+        mark = self._sheet.separator
+        text = "\n".join(lines) + "\n"
+        if self.numbers.decimal == ",":
+            # A point among decimal commas needs thought, so it must fail here.
+            text = text.replace(".", "x").replace(MASK if mark == "," else ",", ".")
+        for old, new in (
+            *(("NA", "nan"), ("null", "nan"), ("<", ""), (f"{mark}\n", f"{mark}nan\n")),
+            *[(mark * 2, f"{mark}nan{mark}")] * 2,
+        ):
+            text = text.replace(old, new)
+        return self._loaded(text.split("\n")[:-1])
+
+    def _loaded(self, lines: list[str]) -> Floats | None:
+        try:
+            values = np.loadtxt(
+                lines, delimiter=self._sheet.separator, usecols=self._values, comments=None, ndmin=2
+            )
+        except ValueError:
+            return None
+        return values if len(values) == len(lines) else None
+
+    def _carefully(self, row: int, line: str) -> list[float] | None:
+        """None for a row of words, such as a second header."""
+        cells = self._sheet.cells(line)
+        values = []
+        for column in self._values:
+            try:
+                values.append(self.numbers.parse(cells[column]))
+            except ValueError:
+                in_words = all(is_text(cells[c]) or not cells[c] for c in self._values)
+                if in_words and not (self._labels and self._is_feature(cells[self._labels[0]])):
+                    self.text_rows.append(row)
+                    return None
+                raise InputError(
+                    f"{self._sheet.place(row)}, column {column + 1}: {quoted(cells[column])} is "
+                    "not a number. Correct it, or leave the cell empty if there is no value."
+                ) from None
+        return values

@@ -1,0 +1,238 @@
+"""Decides which columns of a table hold ids, which hold samples, and which neither."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import IdKind, Recognition
+from mbdesk.readers.dialects import Dialect
+from mbdesk.readers.geometry import Geometry, is_value
+from mbdesk.readers.headings import (
+    FEATURE,
+    ROW_ANNOTATION,
+    SAMPLE,
+    SAMPLE_ANNOTATION,
+    SYMBOL,
+    Measure,
+    plain,
+    split_measure,
+)
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import NoTable
+
+_VALUE_MEASURES = list(Measure)[: list(Measure).index(Measure.UNMETHYLATED)]
+_GENE_KINDS = (IdKind.SYMBOL, IdKind.ENSEMBL)
+# Nobody ends a sample's name so, as one might with "beta" or "count".
+_UNMISTAKABLE = re.compile(r"avg.?(beta|signal)$|methylated", re.I)
+
+
+@dataclass(frozen=True)
+class Ids:
+    column: int | None
+    recognition: Recognition
+    gene_column: int | None = None
+    """Where the gene is named beside an id that does not name it, or names it less surely."""
+
+
+@dataclass(frozen=True)
+class Samples:
+    columns: list[int]
+    names: list[str]
+    measure: Measure | None = None
+    companions: dict[Measure, list[int | None]] = field(default_factory=dict)
+    """For each sample, its column of unmethylated signals or detection p-values."""
+
+
+def find_ids(geometry: Geometry, request: Request) -> Ids:
+    headings = {column: plain(geometry.headings[column]) for column in _label_columns(geometry)}
+    if (chosen := request.options.id_column) is not None:
+        return Ids(chosen, request.recognise(geometry.column(chosen)))
+    found = {column: _recognised(geometry.column(column), request) for column in headings}
+
+    def first(*kinds: IdKind) -> int | None:
+        fitting = [column for column, recognition in found.items() if recognition.kind in kinds]
+        best = max((found[column].share for column in fitting), default=0)
+        return next((column for column in fitting if found[column].share > best / 2), None)
+
+    if (probes := first(IdKind.CPG)) is not None:
+        return Ids(probes, found[probes])
+    symbols = next((c for c, heading in headings.items() if "symbol" in heading), None)
+    symbols = first(IdKind.SYMBOL) if symbols is None else symbols
+    ensembl, mouse = first(IdKind.ENSEMBL), first(IdKind.MOUSE)
+    genes = symbols if ensembl is None else ensembl
+    # Several rows of transcripts or probes make one gene, so their own ids come first.
+    for column, heading in headings.items():
+        finer = found[column].kind in (IdKind.TRANSCRIPT, IdKind.ARRAY_PROBE, IdKind.UNKNOWN)
+        if finer and FEATURE.fullmatch(heading) and genes is not None and column < genes:
+            if not SYMBOL.fullmatch(heading) and mouse is None:
+                return Ids(column, found[column], genes)
+            break
+    if mouse is None and symbols is not None and ensembl not in (None, symbols):
+        return Ids(symbols, found[ensembl or 0], ensembl)
+    in_order = (mouse, genes, first(IdKind.ARRAY_PROBE), first(IdKind.TRANSCRIPT, IdKind.ENTREZ))
+    named = (column for column, heading in headings.items() if FEATURE.fullmatch(heading))
+    candidates = (*in_order, *named, *geometry.text_columns, *headings)
+    column_found = next((column for column in candidates if column is not None), None)
+    return Ids(column_found, found.get(column_found or 0, Recognition(IdKind.UNKNOWN, 0)))
+
+
+def _recognised(cells: list[str], request: Request) -> Recognition:
+    """A column of calls or strands repeats a few letters, which may be aliases of genes."""
+    is_varied = len(set(cells)) >= min(len(cells) / 6, 5)
+    return request.recognise(cells if is_varied else [])
+
+
+def _label_columns(geometry: Geometry) -> list[int]:
+    """Text, and whole numbers that stand first or under a heading such as Entrez."""
+    first = next((c for c in range(len(geometry.headings)) if any(geometry.column(c))), 0)
+    whole = [
+        column
+        for column, heading in enumerate(geometry.headings[:20])
+        if (column == first or FEATURE.fullmatch(plain(heading)) or "entrez" in heading.lower())
+        and sum(cell.isdecimal() for cell in geometry.column(column)) > len(geometry.body) / 2
+    ]
+    return sorted({*geometry.text_columns, *whole})
+
+
+def samples_are_in_rows(geometry: Geometry, ids: Ids, request: Request) -> bool:
+    if request.options.samples_in_rows is not None:
+        return request.options.samples_in_rows
+    across = [heading for heading in geometry.headings[1:300] if heading]
+    down = geometry.column(ids.column) if ids.column is not None else []
+    lead = _weight(request.recognise(across), across) - _weight(ids.recognition, down)
+    corner = plain(geometry.headings[ids.column]) if ids.column is not None else ""
+    lead += 0.3 * bool(SAMPLE.fullmatch(corner)) - 0.3 * bool(FEATURE.fullmatch(corner))
+    return lead > 0 or len(geometry.headings) > 5000
+
+
+def _weight(recognition: Recognition, ids: list[str]) -> float:
+    """Samples are often called by numbers, and a few names can match genes by chance."""
+    weak = 0.4 if recognition.kind is IdKind.ENTREZ else 1.0
+    return weak * recognition.share * math.log10(min(len(set(ids)), 100) + 1)
+
+
+def sample_name_column(geometry: Geometry, request: Request) -> int | None:
+    """Where each row is a sample."""
+    if request.options.id_column is not None:
+        return request.options.id_column
+    headings = [plain(heading) for heading in geometry.headings[:20]]
+    headings += [""] * (20 - len(headings))
+    by_heading = [column for column, heading in enumerate(headings) if SAMPLE.fullmatch(heading)]
+    labels = [
+        column
+        for column in _label_columns(geometry)
+        if (heading := plain(geometry.headings[column])) == "id"
+        or not SAMPLE_ANNOTATION.fullmatch(heading)
+        if column in geometry.text_columns or request.recognise([heading]).share < 1
+    ]
+    by_heading.sort(key=lambda column: not headings[column].startswith("sample"))
+    labels.sort(key=lambda column: column not in geometry.text_columns)
+    return next(iter(by_heading + labels), None)
+
+
+def feature_columns(geometry: Geometry, names: int | None, request: Request) -> list[int]:
+    """Where each row is a sample. "A+G" is a computed column."""
+    left_out = {names, *geometry.text_columns}
+    ignored = set(request.options.ignored_columns)
+    return [
+        column
+        for column, heading in enumerate(geometry.headings)
+        if heading and column not in left_out and heading not in ignored and "+" not in heading
+        if heading.startswith("cg") or not SAMPLE_ANNOTATION.fullmatch(plain(heading))
+    ]
+
+
+def find_samples(geometry: Geometry, ids: Ids, dialect: Dialect, request: Request) -> Samples:
+    left_out = {ids.column, ids.gene_column, *geometry.text_columns}
+    columns = [
+        column
+        for column, heading in enumerate(geometry.headings)
+        if column not in left_out and not ROW_ANNOTATION.fullmatch(plain(heading))
+        if heading or _holds_measurements(geometry.column(column))
+    ]
+    if not columns:
+        raise NoTable(
+            f"{request.sheet.place()} has ids but no column of measurements. "
+            "Supply the table that has a column for each sample."
+        )
+    if dialect.first_column_only:
+        columns = columns[:1]
+    parts = {column: split_measure(geometry.headings[column]) for column in columns}
+    if dialect.value:
+        columns = [c for c in columns if plain(geometry.headings[c]) == dialect.value][:1]
+        parts = {
+            c: ("", m) for c, (_, m) in parts.items() if c in columns or m is Measure.DETECTION_P
+        }
+    samples = _best_measure(parts, geometry)
+    names = [
+        name or (request.unnamed_sample() if len(samples.names) == 1 else "")
+        for name in samples.names
+    ]
+    if "" in names:
+        raise InputError(
+            f"{request.sheet.place(geometry.header_row)}: column "
+            f"{samples.columns[names.index('')] + 1} holds numbers but no sample's name. Give "
+            "each column a heading, and use tabs or semicolons if the numbers have decimal commas."
+        )
+    ignored = set(request.options.ignored_columns)
+    kept = [
+        position
+        for position, column in enumerate(samples.columns)
+        if ignored.isdisjoint((names[position], geometry.headings[column]))
+    ]
+    return Samples(
+        [samples.columns[position] for position in kept],
+        [names[position] for position in kept],
+        samples.measure,
+        {measure: [found[p] for p in kept] for measure, found in samples.companions.items()},
+    )
+
+
+def _holds_measurements(cells: list[str]) -> bool:
+    """An unheaded column may be empty, or number the rows."""
+    values = [cell for cell in cells if is_value(cell)]
+    numbers = [int(cell) for cell in values if cell.isdecimal() and len(cell) < 10]
+    counts_up = len(numbers) == len(values) and sorted(set(numbers)) == numbers
+    return bool(values) and not (counts_up and numbers[-1] - numbers[0] < 2 * len(numbers))
+
+
+def _best_measure(parts: dict[int, tuple[str, Measure | None]], geometry: Geometry) -> Samples:
+    stems = Counter(stem for stem, _ in parts.values())
+    has_plain = any(measure is None for _, measure in parts.values())
+    by_measure: dict[Measure | None, list[int]] = {}
+    for column, (stem, measure) in parts.items():
+        heading = geometry.headings[column]
+        if has_plain and measure in _VALUE_MEASURES and stem and stems[stem] == 1:
+            measure = measure if _UNMISTAKABLE.search(heading) else None
+        by_measure.setdefault(measure, []).append(column)
+    if Measure.UNMETHYLATED not in by_measure and Measure.METHYLATED in by_measure:
+        by_measure.setdefault(None, []).extend(by_measure.pop(Measure.METHYLATED))
+    best = next((measure for measure in _VALUE_MEASURES if measure in by_measure), None)
+    if best is not Measure.BETA and len(by_measure.get(None, [])) >= len(by_measure.get(best, [])):
+        best = None
+    columns = sorted(by_measure.get(best, []))
+    names = [parts[column][0] if best else geometry.headings[column] for column in columns]
+    companions = {
+        measure: _paired(
+            columns, names, {column: parts[column][0] for column in by_measure[measure]}
+        )
+        for measure in (Measure.UNMETHYLATED, Measure.DETECTION_P)
+        if measure in by_measure
+    }
+    return Samples(columns, names, best, companions)
+
+
+def _paired(columns: list[int], names: list[str], stems: dict[int, str]) -> list[int | None]:
+    """By the sample's name, or else by standing between its column and the next sample's."""
+    by_name = {stem: column for column, stem in stems.items() if stem}
+    known = set(names)
+    loose = {column for column, stem in stems.items() if not stem or stem not in known}
+    if len(columns) == 1 and len(loose) == 1:
+        return [loose.pop()]
+    ends = [*columns[1:], max(stems) + 1]
+    return [
+        by_name.get(name, next((after for after in range(column, end) if after in loose), None))
+        for name, column, end in zip(names, columns, ends, strict=False)
+    ]

@@ -1,0 +1,170 @@
+"""Finds the header and the columns of numbers in the first rows of a sheet."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import IdKind
+from mbdesk.readers import limits
+from mbdesk.readers.cq import is_undetermined
+from mbdesk.readers.headings import FEATURE, SAMPLE, plain
+from mbdesk.readers.numbers import MISSING, is_number
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import NoTable, cell_at
+
+# A table with a column for each probe is judged by its two ends.
+COLUMNS_EXAMINED = 100
+HEADER_SEARCH_ROWS = 30
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Geometry:
+    header_row: int | None
+    headings: list[str]
+    """One for each column; empty where the file has none."""
+    first_row: int
+    body: list[list[str]]
+    """The first rows of values."""
+    text_columns: list[int]
+    above: list[str]
+    """The lines above the header."""
+
+    def column(self, index: int) -> list[str]:
+        return [cell_at(cells, index) for cells in self.body]
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_undetermined(cell)
+
+
+def is_text(cell: str) -> bool:
+    return not is_value(cell) and cell.lower() not in MISSING
+
+
+def find_geometry(request: Request) -> Geometry:
+    sheet, chosen = request.sheet, request.options.header_row
+    rows = [
+        (number, sheet.cells(line))
+        for number, line in enumerate(sheet.head)
+        if line.strip(sheet.separator)
+        and not line.startswith(("!", "^"))
+        and number >= (chosen or 0)
+    ]
+    with_values = [cells for number, cells in rows if number != chosen and _has_values(cells)]
+    if not with_values:
+        raise NoTable(
+            f"{sheet.place()} holds no table of numbers. Supply one with a row for each gene or "
+            "probe and a column for each sample."
+        )
+    typical = with_values[len(with_values) // 2 :]
+    width = max(Counter(map(len, typical)).items(), key=lambda item: item[::-1])[0]
+    limits.require(sheet.file_name, width, limits.COLUMNS, "columns")
+    numeric = [column for column in _examined(width) if _leaning(typical, column) > 0]
+    if chosen is None:
+        first = _first_data_row(rows, numeric)
+        header = _header(rows, first, numeric, request)
+    elif rows[0][0] == chosen:
+        first, header = 1, 0
+    else:
+        raise InputError(f"{sheet.place(chosen)} is empty. Choose the row of the headings.")
+    start = 0 if header is None else header + 1
+    body = [cells for _, cells in rows[max(first, start) :] if any(cells[1:])]
+    if not body:
+        raise NoTable(f"{sheet.place()} has a header and no values. Export it again.")
+    headings = [] if header is None else _aligned(rows[header][1], width, body, numeric)
+    width = max(width, len(headings))
+    return Geometry(
+        None if header is None else rows[header][0],
+        headings + [""] * (width - len(headings)),
+        rows[first][0] if header is None else rows[header][0] + 1,
+        body,
+        [column for column in _examined(width) if _leaning(body, column) < 0],
+        sheet.head[: rows[first if header is None else header][0]],
+    )
+
+
+def _examined(width: int) -> list[int]:
+    ends = (*range(min(width, COLUMNS_EXAMINED)), *range(max(width - COLUMNS_EXAMINED, 0), width))
+    return sorted(set(ends))
+
+
+def _has_values(cells: list[str]) -> bool:
+    filled = [cell for cell in cells[: 5 * COLUMNS_EXAMINED] if cell]
+    return len(filled) > 1 and any(map(is_value, filled))
+
+
+def _leaning(rows: list[list[str]], column: int) -> int:
+    """Positive for a column of numbers, negative for one of text."""
+    cells = [cell_at(row, column) for row in rows[:: len(rows) // 60 + 1]]
+    return sum(1 if is_value(cell) else -(cell.lower() not in MISSING) for cell in cells)
+
+
+def _first_data_row(rows: list[Row], numeric: list[int]) -> int:
+    """A line of a preamble may look like data, but the row after it does not."""
+
+    def is_data(cells: list[str]) -> bool:
+        values = [cell_at(cells, column) for column in numeric]
+        numbers, blanks = sum(map(is_value, values)), values.count("")
+        return numbers > sum(map(is_text, values)) and blanks <= len(values) / 2 and any(cells[1:])
+
+    shaped = [is_data(cells) for _, cells in rows]
+    runs = (row for row in range(len(rows) - 1) if shaped[row] and shaped[row + 1])
+    first = next(runs, shaped.index(True) if any(shaped) else len(rows) - 1)
+    # A heading word in the corner marks a header even among numbers.
+    return next((row for row in (first + 1, first + 2) if _is_cornered(rows, row, shaped)), first)
+
+
+def _is_cornered(rows: list[Row], row: int, shaped: list[bool]) -> bool:
+    return row < len(rows) - 1 and shaped[row] and _has_heading_word(rows[row][1])
+
+
+def _has_heading_word(cells: list[str]) -> bool:
+    corner = plain(next((cell for cell in cells if cell), ""))
+    return bool(FEATURE.fullmatch(corner) or SAMPLE.fullmatch(corner))
+
+
+def _header(rows: list[Row], first: int, numeric: list[int], request: Request) -> int | None:
+    """The row above the data that gives most columns a name of their own."""
+
+    def merit(row: int) -> tuple[float, bool, bool, int]:
+        cells = rows[row][1]
+        shifts = (0, 1) if len(cells) + 1 == len(rows[first][1]) else (0,)
+        named = [
+            len({cell_at(cells, column - shift) for column in numeric if column >= shift} - {""})
+            for shift in shifts
+        ]
+        is_header = _has_heading_word(cells) and max(named) > 0
+        return (
+            max(named) / max(len(numeric), 1) + is_header,
+            not _has_values(cells[1:]),
+            bool(cells[0]),
+            row,
+        )
+
+    cells = rows[first][1]
+    if _has_heading_word(cells):
+        return first
+    best = max(range(max(first - HEADER_SEARCH_ROWS, 0), first), key=merit, default=None)
+    if best is not None and merit(best)[0] >= 0.4:
+        return best
+    # The samples' names are numbers, or there is no header.
+    labels = [cell for cell in cells if is_text(cell)]
+    known = cells[0].startswith("N_") or request.recognise(labels[:1]).kind is not IdKind.UNKNOWN
+    return first if not cells[0] or (sum(map(is_value, cells[1:])) > 1 and not known) else None
+
+
+def _aligned(header: list[str], width: int, body: list[list[str]], numeric: list[int]) -> list[str]:
+    """R writes no heading over its row names, which leaves the header one cell short."""
+
+    def named(headings: list[str]) -> int:
+        return sum(bool(cell_at(headings, column)) for column in numeric if column)
+
+    shifted = ["", *header]
+    last_is_filled = any(cell_at(cells, width - 1) for cells in body)
+    is_short = len(header) == width - 1 or (len(header) == width and header[0] and not header[-1])
+    if is_short and last_is_filled and named(shifted) > named(header):
+        unheaded = len(header) == width and _has_heading_word(header)
+        return header if unheaded else shifted[:width]
+    return header

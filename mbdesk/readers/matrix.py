@@ -1,0 +1,199 @@
+"""Any table of features by samples, or samples by features, whatever wrote it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.probes import HIGHEST_DETECTION_P, is_background_probe
+from mbdesk.domain.table import Table, Unit
+from mbdesk.domain.terms import Assay
+from mbdesk.readers import limits
+from mbdesk.readers.body import Body, Part
+from mbdesk.readers.geo import require_complete, series_facts
+from mbdesk.readers.headings import CODE_CLASS, LENGTH, SUMMARY, Measure, plain
+from mbdesk.readers.nanostring import code_classes
+from mbdesk.readers.plan import Plan, make_plan
+from mbdesk.readers.qpcr_wide import read_wide
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import NoTable, quoted
+
+# Illumina's constant, which steadies the beta of a probe with little signal.
+SIGNAL_OFFSET = 100
+
+_UNITS = {
+    Measure.TPM: Unit.TPM,
+    Measure.FPKM: Unit.TPM,
+    Measure.COUNTS: Unit.COUNTS,
+    Measure.BETA: Unit.BETA,
+    Measure.METHYLATED: Unit.BETA,
+    Measure.M_VALUE: Unit.M_VALUE,
+}
+
+
+def read_matrix(request: Request) -> Table:
+    plan = make_plan(request)
+    if plan.assay is Assay.QPCR:
+        return read_wide(request, plan)
+    table, body = _across(request, plan) if plan.layout.samples_in_rows else _down(request, plan)
+    place = request.sheet.place()
+    if not table.samples or not (len(table.features) or table.skipped_features):
+        raise NoTable(f"{place} has a header and no values. Export it again.")
+    require_distinct(table.samples, place)
+    notes = (*body.numbers.notes, *require_complete(request, plan.geometry, table, body))
+    facts = series_facts(request.sheet)
+    classes = table.code_classes or [""] * len(table.features)
+    return replace(
+        table,
+        source=request.source(_format_name(plan, table, request.whole)),
+        unit=request.options.unit or table.unit,
+        code_classes=code_classes(table.features, classes)
+        if plan.assay is Assay.NANOSTRING
+        else None,
+        platform=next((each.get("platform_id", "") for each in facts.values()), ""),
+        sample_facts=facts,
+        notes=notes,
+        remarks=(*plan.remarks, *_text_row_remarks(body, request)),
+        layout=plan.layout,
+    )
+
+
+def require_distinct(samples: Sequence[str], place: str) -> None:
+    limits.require(place, len(samples), limits.SAMPLES, "samples")
+    if repeated := [name for name, count in Counter(samples).items() if count > 1]:
+        raise InputError(
+            f"{place} has a duplicate sample name: {quoted(repeated[0])} appears more than once. "
+            "Give each sample its own name, so that no result goes to the wrong patient."
+        )
+
+
+def _down(request: Request, plan: Plan) -> tuple[Table, Body]:
+    """Each row is a feature."""
+    samples, headings = plan.samples, [plain(heading) for heading in plan.geometry.headings]
+    class_column = next((c for c, h in enumerate(headings) if CODE_CLASS.fullmatch(h)), None)
+    length_column = next((c for c, h in enumerate(headings) if LENGTH.fullmatch(h)), None)
+    labels = [c for c in (plan.ids.column, plan.ids.gene_column, class_column) if c is not None]
+    columns = list(samples.columns)
+    if plan.assay is Assay.METHYLATION:
+        columns += [c for found in samples.companions.values() for c in found if c is not None]
+    elif length_column is not None and length_column not in plan.geometry.text_columns:
+        columns.append(length_column)
+    body = Body(request, plan.geometry, labels, columns)
+    parts = body.parts(_probe_filter(request, plan))
+    if plan.assay is Assay.METHYLATION:
+        parts = (Part(part.labels, _betas(part.values, columns, plan, request)) for part in parts)
+    width = len(samples.columns) if plan.assay is Assay.METHYLATION else len(columns)
+    texts, values = _gathered(parts, len(labels), width, plan, request)
+    features, genes = texts[0], texts[1] if plan.ids.gene_column is not None else None
+    if genes:
+        features = [feature or gene for feature, gene in zip(features, genes, strict=True)]
+    table = Table(
+        request.source(""),
+        plan.assay,
+        features,
+        tuple(samples.names),
+        values[:, : len(samples.columns)],
+        _UNITS[samples.measure] if samples.measure in _UNITS else plan.dialect.unit,
+        gene_ids=genes,
+        lengths=values[:, -1] if width > len(samples.columns) else None,
+        code_classes=texts[-1] if class_column is not None else None,
+        skipped_features=body.skipped_probes,
+    )
+    return table, body
+
+
+def _across(request: Request, plan: Plan) -> tuple[Table, Body]:
+    """Each row is a sample."""
+    headings, every = plan.geometry.headings, plan.layout.value_columns
+    keep = _probe_filter(request, plan)
+    columns = [column for column in every if not keep or keep(headings[column].lower())] or [*every]
+    labels = [] if plan.layout.id_column is None else [plan.layout.id_column]
+    body = Body(request, plan.geometry, labels, columns)
+    texts, values = _gathered(body.parts(), len(labels), len(columns), plan, request)
+    names = [(texts[0][row] if texts else "") or f"row {row + 1}" for row in range(len(values))]
+    rows = [
+        row
+        for row, name in enumerate(names)
+        if name not in request.options.ignored_columns and not SUMMARY.fullmatch(plain(name))
+    ]
+    table = Table(
+        request.source(""),
+        plan.assay,
+        [headings[column] for column in columns],
+        tuple(names[row] for row in rows),
+        (values if len(rows) == len(values) else values[rows]).T,
+        skipped_features=len(every) - len(columns),
+    )
+    return table, body
+
+
+def _gathered(
+    parts: Iterator[Part], labels: int, width: int, plan: Plan, request: Request
+) -> tuple[list[list[str]], Floats]:
+    """One growing buffer, since joining the parts at the end would double the memory."""
+    compact = plan.assay is Assay.METHYLATION and not request.as_written
+    precision = np.dtype(np.float32 if compact else np.float64)
+    texts: list[list[str]] = [[] for _ in range(labels)]
+    buffer = bytearray()
+    for part in parts:
+        for column, more in zip(texts, part.labels, strict=True):
+            column += more
+        with np.errstate(over="ignore"):
+            buffer += part.values.astype(precision).tobytes()
+        count = len(buffer) // precision.itemsize
+        limits.require(request.sheet.file_name, count, limits.VALUES, "values")
+    return texts, np.frombuffer(buffer, precision).reshape(-1, width)
+
+
+def _probe_filter(request: Request, plan: Plan) -> Callable[[str], bool] | None:
+    """Ten characters are a cg id without EPIC v2's suffix."""
+    wanted = request.wanted(plan.assay) if request.wanted and plan.has_cpg_ids else None
+    if wanted is None:
+        return None
+    stems = {probe[:10].lower() for probe in wanted}
+    return lambda probe: probe[:10] in stems or is_background_probe(probe[:10])
+
+
+def _betas(values: Floats, columns: list[int], plan: Plan, request: Request) -> Floats:
+    samples = plan.samples
+    position = {column: place for place, column in enumerate(columns)}
+
+    def companion(measure: Measure) -> Floats:
+        """NaN for a sample that has no such column."""
+        places = [
+            -1 if column is None else position[column] for column in samples.companions[measure]
+        ]
+        return np.where(np.array(places) < 0, np.nan, values[:, places])
+
+    betas = values[:, : len(samples.columns)]
+    if samples.measure is Measure.METHYLATED:
+        methylated, unmethylated = betas.clip(0), companion(Measure.UNMETHYLATED).clip(0)
+        with np.errstate(invalid="ignore"):
+            betas = methylated / (methylated + unmethylated + SIGNAL_OFFSET)
+    if Measure.DETECTION_P in samples.companions and not request.as_written:
+        betas = np.where(companion(Measure.DETECTION_P) > HIGHEST_DETECTION_P, np.nan, betas)
+    return betas
+
+
+def _format_name(plan: Plan, table: Table, whole: bool) -> str:
+    name = plan.dialect.name
+    if any(feature.startswith("__no_feature") for feature in table.features[-8:]):
+        return "HTSeq counts"
+    if not plan.has_cpg_ids:
+        return name
+    if any(re.search(r"_[TB][CO][12]\d+$", probe, re.I) for probe in table.features[:50]):
+        return f"{name} (EPIC v2 array)"
+    probes = (len(table.features) + table.skipped_features) * whole
+    array = "EPIC" if probes > 500_000 else "450K" if probes > 480_000 else ""
+    return f"{name} ({array} array)" if array else name
+
+
+def _text_row_remarks(body: Body, request: Request) -> Iterator[str]:
+    if body.text_rows:
+        others = len(body.text_rows) - 1
+        more = f", like {others:,} more" if others else ""
+        yield f"{request.sheet.place(body.text_rows[0])} holds no numbers and was left out{more}."

@@ -1,0 +1,156 @@
+"""From the first rows of a sheet: its orientation, its columns and its assay, with the reasons."""
+
+import re
+from dataclasses import dataclass
+from statistics import median
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import IdKind, Layout, Recognition, Unit
+from mbdesk.domain.terms import Assay
+from mbdesk.readers import columns, limits
+from mbdesk.readers.columns import Ids, Samples
+from mbdesk.readers.cq import is_undetermined
+from mbdesk.readers.dialects import Dialect, dialect_of
+from mbdesk.readers.geometry import Geometry, find_geometry
+from mbdesk.readers.headings import CODE_CLASS, ROW_ANNOTATION, Measure, plain
+from mbdesk.readers.nanostring import CONTROL_PROBE
+from mbdesk.readers.numbers import MISSING, small_number
+from mbdesk.readers.request import Request, require_assay
+from mbdesk.readers.sheet import NoTable, cell_at, quoted
+
+MOST_QPCR_TARGETS = 100
+LOWEST_TYPICAL_CQ = 16
+
+_CQ_WORD = re.compile(r"(?<![a-z])(d|delta)?c[tqт]s?(?![a-z\d])|q-?pcr", re.I)
+_ID_WORDS = {
+    IdKind.SYMBOL: "human gene symbols",
+    IdKind.ENSEMBL: "Ensembl gene ids",
+    IdKind.ENTREZ: "Entrez gene ids",
+    IdKind.TRANSCRIPT: "transcript ids",
+    IdKind.CPG: "methylation probes",
+    IdKind.ARRAY_PROBE: "array probes",
+    IdKind.MOUSE: "mouse or rat genes",
+    IdKind.UNKNOWN: "of no known kind",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    geometry: Geometry
+    dialect: Dialect
+    ids: Ids
+    samples: Samples
+    """Where samples are in rows, these are the features' columns."""
+    assay: Assay
+    layout: Layout
+    remarks: tuple[str, ...]
+
+    @property
+    def has_cpg_ids(self) -> bool:
+        return self.ids.recognition.kind is IdKind.CPG
+
+
+def make_plan(request: Request) -> Plan:
+    geometry, place = find_geometry(request), request.sheet.place()
+    if not 0 <= (request.options.id_column or 0) < len(geometry.headings):
+        raise InputError(f"{place} has no such column. Choose the column of ids again.")
+    if "well" in map(plain, geometry.headings[:5]) and _names_targets(geometry):
+        raise NoTable(
+            f"{place} has a row for each well, but no column headed Cq, Ct or Cp. Export the "
+            "run's results, or choose the Cq column in the import window."
+        )
+    dialect, ids = dialect_of(geometry), columns.find_ids(geometry, request)
+    in_rows = columns.samples_are_in_rows(geometry, ids, request)
+    if in_rows:
+        names = columns.sample_name_column(geometry, request)
+        found = columns.feature_columns(geometry, names, request)
+        features = [geometry.headings[column] for column in found]
+        ids, samples = Ids(names, request.recognise(features[:2000])), Samples(found, features)
+    elif ids.column is None:
+        raise NoTable(f"{place} has no column of gene or probe ids. Add one as its first column.")
+    else:
+        limits.require(place, len(geometry.headings), 8 * limits.SAMPLES, "columns of samples")
+        samples = columns.find_samples(geometry, ids, dialect, request)
+        features = geometry.column(ids.column)
+    if not samples.columns:
+        raise NoTable(f"{place} has no column of measurements left. Check the header row.")
+    assay, reason = _assay(request, geometry, ids.recognition, features, samples)
+    why = (
+        "There is no header row."
+        if geometry.header_row is None
+        else f"The headings are in row {geometry.header_row + 1}.",
+        f"Each {'row' if in_rows else 'column'} is a sample.",
+        f"The ids are {_ID_WORDS[ids.recognition.kind]}.",
+        reason,
+    )
+    layout = Layout(
+        request.sheet.name, geometry.header_row, in_rows, ids.column, (*samples.columns,), why=why
+    )
+    return Plan(geometry, dialect, ids, samples, assay, layout, _left_out(geometry, layout, place))
+
+
+def _names_targets(geometry: Geometry) -> bool:
+    return any(plain(h).startswith(("target", "detector", "gene")) for h in geometry.headings[:20])
+
+
+def _assay(
+    request: Request, geometry: Geometry, ids: Recognition, features: list[str], samples: Samples
+) -> tuple[Assay, str]:
+    name, chosen = request.sheet.file_name, request.options.assay
+    example = quoted(features[len(features) // 2])
+    if ids.kind is IdKind.CPG:
+        require_assay(name, Assay.METHYLATION, request.options)
+        return Assay.METHYLATION, "They make it a methylation array."
+    has_betas = any(plain(heading).endswith("avgbeta") for heading in geometry.headings[:60])
+    if has_betas or (chosen is Assay.METHYLATION and ids.kind is not IdKind.UNKNOWN):
+        raise InputError(
+            f"{name} has no cg probe ids: its ids, such as {example}, are of another assay or of "
+            "an older array, such as GoldenGate. Supply betas from a 450K or EPIC array."
+        )
+    if chosen:
+        return chosen, f"It was imported as {chosen} on request."
+    has_classes = any(CODE_CLASS.fullmatch(plain(h)) for h in geometry.headings[:20]) and any(
+        cell.lower().startswith(("endogenous", "housekeeping")) for cell in geometry.body[0][:20]
+    )
+    if has_classes or any(map(CONTROL_PROBE.fullmatch, features[:300])):
+        return Assay.NANOSTRING, "Its code classes or control probes make it NanoString."
+    if len(set(features)) <= MOST_QPCR_TARGETS and (
+        sign := _sign_of_qpcr(request, geometry, samples)
+    ):
+        return Assay.QPCR, f"It has few genes and {sign}, which makes it qPCR."
+    return Assay.EXPRESSION, "Nothing marks it as another assay, so it is gene expression."
+
+
+def _sign_of_qpcr(request: Request, geometry: Geometry, samples: Samples) -> str:
+    """Delta Cq runs the other way from log expression and looks like it, so needs a label."""
+    cells = [cell_at(row, column) for row in geometry.body for column in samples.columns[:100]]
+    values = []
+    for cell in cells:
+        try:
+            values.append(small_number(cell))
+        except ValueError:
+            continue
+    if any(is_undetermined(cell) and cell.lower() not in MISSING for cell in cells):
+        return "undetermined wells"
+    if not values or not -30 < median(values) < 45:
+        return ""
+    words = [request.sheet.file_name, request.sheet.name or "", *geometry.above[-10:]]
+    labelled = _CQ_WORD.search(" ".join([*words, *geometry.headings[:100]]))
+    if labelled or request.options.unit in (Unit.CQ, Unit.DELTA_CQ):
+        return "is labelled Cq"
+    in_range = sum(5 <= value <= 50 or value in (0, 999) for value in values) > 0.95 * len(values)
+    is_typical = median(values) >= LOWEST_TYPICAL_CQ and samples.measure in (None, Measure.CQ)
+    return "values in the range of Cq" if in_range and is_typical else ""
+
+
+def _left_out(geometry: Geometry, layout: Layout, place: str) -> tuple[str, ...]:
+    """A column of words among the samples may be a sample that failed."""
+    headings = [
+        quoted(heading)
+        for column in geometry.text_columns
+        if layout.value_columns[0] < column and not layout.samples_in_rows
+        if (heading := geometry.headings[column]) and not ROW_ANNOTATION.fullmatch(plain(heading))
+    ]
+    if not headings:
+        return ()
+    return (f"{place}: columns that hold text were left out: {', '.join(headings[:5])}.",)

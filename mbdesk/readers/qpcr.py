@@ -1,0 +1,128 @@
+"""What every qPCR reader ends with: wells, their roles, and the table of their means."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import ImportOptions, LayoutNeeded, Source, Table, Unit, Well, WellRole
+from mbdesk.domain.terms import Assay
+from mbdesk.readers import limits
+from mbdesk.readers.cq import parse_cq
+from mbdesk.readers.headings import plain
+from mbdesk.readers.sheet import quoted
+
+_CONTROL = r"(control|ctrl|ctl)"
+_NAMES = {
+    WellRole.NO_TEMPLATE: rf"ntc|nac|h2o|h20|ddh2o|water|blank|notemplate{_CONTROL}?|"
+    rf"nontemplate{_CONTROL}?|neg(ative)?{_CONTROL}?",
+    WellRole.STANDARD: r"std|standard",
+    WellRole.CONTROL: rf"nrt|nort{_CONTROL}?|rtminus|minusrt|ptc|ipc|ntp|opt|(interrun)?calibrator|"
+    rf"pos(itive)?{_CONTROL}?|{_CONTROL}",
+}
+_ROLES = {role: re.compile(rf"({names})\d*") for role, names in _NAMES.items()}
+_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|std)(?![a-z])|[ _(]-rt\b", re.I)
+
+
+def role_of(sample_name: str, task: str = "") -> WellRole:
+    """By the instrument's task or sample type, and else by what the sample was called."""
+    word = _ROLE_WORD.search(sample_name)
+    for text in (task, sample_name, (word[1] or "nrt") if word else ""):
+        for role, names in _ROLES.items():
+            if names.fullmatch(plain(text)):
+                return role
+    return WellRole.SAMPLE
+
+
+def cq_in(text: str, place: str) -> float | None:
+    try:
+        return parse_cq(text)
+    except ValueError:
+        raise InputError(
+            f"{place}: {quoted(text)} is not a Cq. Give a number, “Undetermined” for a well that "
+            "did not amplify, or nothing for one that was not run."
+        ) from None
+
+
+def well_position(text: str, columns: int = 0) -> str:
+    """A01 is A1. With the plate's number of columns, so is 1."""
+    if columns and text.isdecimal() and len(text) < 5 and 0 < int(text) <= 26 * columns:
+        row, column = divmod(int(text) - 1, columns)
+        return f"{chr(ord('A') + row)}{column + 1}"
+    return re.sub(r"^([A-Z]*)0+(?=\d)", r"\1", text.strip().upper())
+
+
+def corrected(wells: Sequence[Well], options: ImportOptions, place: str) -> list[Well]:
+    """With the user's plate layout, and without what the user left out."""
+    plate = {well_position(position): given for position, given in options.plate.items()}
+    laid_out = []
+    for well in wells:
+        if given := plate.get(well.position):
+            role = role_of(given.sample) if given.sample else well.role
+            sample, target = given.sample or well.sample, given.target or well.target
+            well = replace(well, sample=sample, target=target, role=role)
+        if (
+            well.sample not in options.ignored_columns
+            and well.target not in options.ignored_columns
+        ):
+            laid_out.append(well)
+    for missing, named in (
+        ("gene", [well.target for well in laid_out]),
+        ("sample", [well.sample for well in laid_out]),
+    ):
+        if not any(named):
+            raise LayoutNeeded(
+                f"{place} has Cq values but no {missing} names. Give the plate's layout in the "
+                f"import window, or name each well's {missing} in the instrument's software and "
+                "export again.",
+                wells,
+            )
+    return laid_out
+
+
+def table_of_wells(wells: Sequence[Well], source: Source, unit: Unit = Unit.CQ) -> Table:
+    """A value is the mean of the replicates that amplified. A NaN Cq is a well that was not run."""
+    limits.require(source.name, len(wells), limits.WELLS, "wells")
+    samples = {name: column for column, name in enumerate(_named([w.sample for w in wells]))}
+    targets = {name: row for row, name in enumerate(_named([w.target for w in wells]))}
+    limits.require(source.name, len(samples) * len(targets), limits.TEXT_CELLS, "cells")
+    # Instruments write 0 or -1 for a curve that never crossed the threshold.
+    run = [
+        replace(well, cq=None) if unit is Unit.CQ and well.cq is not None and well.cq <= 0 else well
+        for well in wells
+        if well.cq is None or not math.isnan(well.cq)
+    ]
+    replicates = defaultdict(list)
+    for well in run:
+        if well.cq is not None and well.sample and well.target and not well.excluded:
+            replicates[targets[well.target], samples[well.sample]].append(well.cq)
+    values = np.full((len(targets), len(samples)), np.nan)
+    for cell, cqs in replicates.items():
+        values[cell] = fmean(cqs)
+    unnamed = [
+        well.position
+        for well in run
+        if well.role is WellRole.SAMPLE
+        and well.cq is not None
+        and not (well.sample and well.target)
+    ]
+    remark = f"{source.name}: {len(unnamed)} wells have a Cq but lack a sample or gene name."
+    return Table(
+        source,
+        Assay.QPCR,
+        list(targets),
+        tuple(samples),
+        values,
+        unit,
+        wells=tuple(run),
+        remarks=(f"{remark} They were not used.",) if unnamed else (),
+    )
+
+
+def _named(names: list[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name]

@@ -1,0 +1,55 @@
+"""qPCR tables that people make, with a cell for each reaction. A repeated name is a replicate."""
+
+import re
+from dataclasses import replace
+from statistics import median
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.table import Table, Unit, Well
+from mbdesk.readers import limits
+from mbdesk.readers.geometry import is_value
+from mbdesk.readers.headings import SUMMARY, plain
+from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE
+from mbdesk.readers.plan import LOWEST_TYPICAL_CQ, Plan
+from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells
+from mbdesk.readers.request import Request
+from mbdesk.readers.sheet import cell_at
+
+_REPLICATE = re.compile(r"[ _.(-]+rep(licate)?[ _.]?\d\)?$", re.I)
+
+
+def read_wide(request: Request, plan: Plan) -> Table:
+    sheet, columns = request.sheet, plan.samples.columns
+    wells: list[Well] = []
+    label, rows, has_commas = "", 0, False
+    for row, cells in sheet.rows(plan.geometry.first_row, request.progress):
+        texts = [cell_at(cells, column) for column in columns]
+        own = cell_at(cells, plan.ids.column)
+        if not any(map(is_value, texts)) or SUMMARY.fullmatch(plain(own)):
+            continue
+        if len(cells) <= columns[-1] or any(map(is_value, cells[len(plan.geometry.headings) :])):
+            raise InputError(
+                f"{sheet.place(row)} has {len(cells)} cells where the table has "
+                f"{len(plan.geometry.headings)}. Give every row a cell under each heading."
+            )
+        rows += 1
+        # Merged cells name only the first of their replicates.
+        label = own or (label if plan.ids.column is not None else "") or f"row {rows}"
+        has_commas |= any("," in text for text in texts)
+        for heading, text in zip(plan.samples.names, texts, strict=True):
+            names = (label, heading) if plan.layout.samples_in_rows else (heading, label)
+            sample, target = (_REPLICATE.sub("", name) for name in names)
+            wells.append(Well(sample, target, cq_in(text, sheet.place(row)), role=role_of(sample)))
+        limits.require(sheet.file_name, len(wells), limits.WELLS, "wells")
+    unit = request.options.unit or _unit_of(wells)
+    name = "Table of delta Cq" if unit is Unit.DELTA_CQ else "Table of Cq"
+    table = table_of_wells(
+        corrected(wells, request.options, sheet.place()), request.source(name), unit
+    )
+    return replace(table, notes=(DECIMAL_COMMA_NOTE,) if has_commas else (), layout=plan.layout)
+
+
+def _unit_of(wells: list[Well]) -> Unit:
+    """Most genes need over 16 cycles, and few lie as far as that from their reference."""
+    values = [well.cq for well in wells if well.cq and well.cq == well.cq]
+    return Unit.DELTA_CQ if values and median(values) < LOWEST_TYPICAL_CQ else Unit.CQ

@@ -1,0 +1,85 @@
+"""Corrections that the user saved, and the later files that they apply to."""
+
+import hashlib
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from mbdesk.disk.preferences import load_preference, save_preference
+from mbdesk.domain.table import ImportOptions, PlateWell
+from mbdesk.identifiers.recognition import recognise
+from mbdesk.readers.document import Document, open_document
+from mbdesk.readers.headings import plain
+from mbdesk.readers.registry import read_document
+from mbdesk.readers.sheet import cell_at
+
+IDS_COMPARED = 20
+
+_LIST = "import-corrections"
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A file is of the same kind if it has the same headings or, by `id_column`, the same ids."""
+
+    options: ImportOptions
+    sheet: str | None
+    header_row: int | None
+    id_column: int | None
+    signature: str
+
+
+def save_corrections(path: Path, options: ImportOptions) -> None:
+    """Names of samples are not kept: they belong to this file's patients alone."""
+    document = open_document(path)
+    table = read_document(document, options, recognise, blocks=1)
+    layout = table.layout
+    whole = read_document(document, replace(options, ignored_columns=()), recognise, blocks=1)
+    is_headed_by_samples = layout.id_column is not None and not layout.samples_in_rows
+    kept = replace(
+        options,
+        platform=None,
+        plate={well: PlateWell(target=given.target) for well, given in options.plate.items()},
+        ignored_columns=tuple(
+            name for name in options.ignored_columns if name not in whole.samples
+        ),
+    )
+    column = layout.id_column if is_headed_by_samples else None
+    saved = Saved(kept, layout.sheet, layout.header_row, column, "")
+    saved = replace(saved, signature=_signature(document, saved))
+    others = [each for each in _saved() if _signature(document, each) != each.signature]
+    save_preference(_LIST, [saved, *others])
+
+
+def forget_corrections() -> None:
+    save_preference(_LIST, [])
+
+
+def with_saved(path: Path, options: ImportOptions, plate: bool = False) -> ImportOptions:
+    """What the user says now comes first. Plates differ, so a layout applies only where shown."""
+    if not (known := _saved()):
+        return options
+    document = open_document(path)
+    saved = next((each for each in known if _signature(document, each) == each.signature), None)
+    if saved is None or options.assay not in (None, saved.options.assay or options.assay):
+        return options
+    unset = ImportOptions()
+    names = [field.name for field in fields(options) if plate or field.name != "plate"]
+    missing = [name for name in names if getattr(options, name) == getattr(unset, name)]
+    return replace(options, **{name: getattr(saved.options, name) for name in missing})
+
+
+def _saved() -> list[Saved]:
+    return load_preference(_LIST, list[Saved], [])
+
+
+def _signature(document: Document, saved: Saved) -> str:
+    sheets = [sheet for sheet in document.sheets if sheet.name == saved.sheet]
+    if document.rdml is not None or not sheets:
+        return "rdml" if document.rdml is not None else ""
+    start = saved.header_row or 0
+    if saved.id_column is None:
+        cells = next((cells for row, cells in sheets[0].rows(start) if row == start), [])
+    else:
+        lines = sheets[0].head[start : start + IDS_COMPARED]
+        cells = [cell_at(sheets[0].cells(line), saved.id_column) for line in lines]
+    return hashlib.sha256("\t".join(map(plain, cells)).encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""A quick look at a file, for the import window and `mbdesk inspect`."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.progress import SILENT, Progress
+from mbdesk.domain.table import IdKind, ImportOptions, Layout, LayoutNeeded, Table, Well
+from mbdesk.domain.terms import Assay
+from mbdesk.domain.text import Reason
+from mbdesk.identifiers.expression import id_kind
+from mbdesk.identifiers.recognition import recognise
+from mbdesk.readers.document import Document, open_document
+from mbdesk.readers.registry import read_document
+from mbdesk.readers.sheet import Sheet
+from mbdesk.workflows.corrections import with_saved
+from mbdesk.workflows.importing import AUTOMATIC, profiles_of
+from mbdesk.workflows.platforms import platform_for, read_platform
+
+BLOCKS = 4
+GRID_ROWS_BELOW_HEADER = 60
+GRID_COLUMNS = 200
+
+
+@dataclass(frozen=True)
+class Preview:
+    path: Path
+    options: ImportOptions
+    """The user's own, with any saved corrections."""
+    sheets: tuple[str, ...] = ()
+    grid: tuple[tuple[str, ...], ...] = ()
+    """The sheet from its first row."""
+    layout: Layout | None = None
+    format: str = ""
+    assay: Assay | None = None
+    id_kind: IdKind = IdKind.UNKNOWN
+    samples: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    skipped_features: int = 0
+    wells: tuple[Well, ...] = ()
+    complete: bool = True
+    """False if only the start of the file was read."""
+    notes: tuple[Reason, ...] = ()
+    problem: InputError | None = None
+
+
+def preview(
+    path: Path, options: ImportOptions = AUTOMATIC, progress: Progress = SILENT, whole: bool = False
+) -> Preview:
+    """Never raises for a fault of the file: what could be seen comes with the `problem`."""
+    seen = Preview(path, options)
+    try:
+        document = open_document(path)
+        options = with_saved(path, options, plate=True)
+        names = tuple(sheet.name for sheet in document.sheets if sheet.name)
+        seen = replace(seen, options=options, sheets=names)
+        seen = _with_grid(seen, document, options.sheet, options.header_row)
+        if whole:
+            table = read_document(document, options, recognise, lambda assay: (), progress)
+        else:
+            table = read_document(document, options, recognise, None, progress, blocks=BLOCKS)
+        seen = _with_grid(seen, document, table.layout.sheet, table.layout.header_row)
+        seen = _with_table(replace(seen, complete=seen.complete or whole), table)
+        given = read_platform(Path(options.platform), progress) if options.platform else None
+        # One sample tells whether the ids lead to genes, and what will be noted.
+        if not table.wells:
+            table = replace(table, samples=table.samples[:1], values=table.values[:, :1])
+        profiles = profiles_of(table, options, platform_for(table, given))
+        notes = profiles[0].notes if profiles and seen.complete else table.notes
+        return replace(seen, notes=(*notes, *(Reason("remark", text) for text in table.remarks)))
+    except LayoutNeeded as problem:
+        return replace(seen, assay=Assay.QPCR, wells=problem.wells, problem=problem)
+    except InputError as problem:
+        return replace(seen, problem=problem)
+
+
+def _with_table(seen: Preview, table: Table) -> Preview:
+    return replace(
+        seen,
+        layout=table.layout,
+        format=table.source.format,
+        assay=table.assay,
+        id_kind=id_kind(table),
+        samples=table.samples,
+        features=tuple(table.features),
+        skipped_features=table.skipped_features,
+        wells=table.wells,
+        complete=seen.complete or table.assay is Assay.QPCR,
+    )
+
+
+def _with_grid(seen: Preview, document: Document, name: str | None, header: int | None) -> Preview:
+    for sheet in document.sheets_to_try(name)[:1]:
+        blocks = list(islice(sheet.read_blocks(), BLOCKS + 1))
+        rows = max(header or 0, _first_uncommented(sheet)) + GRID_ROWS_BELOW_HEADER
+        lines = islice((line for block in sheet.read_blocks() for line in block.lines), rows)
+        grid = tuple(tuple(sheet.first_cells(line, GRID_COLUMNS)) for line in lines)
+        return replace(seen, grid=grid, complete=len(blocks) <= BLOCKS)
+    return seen
+
+
+def _first_uncommented(sheet: Sheet) -> int:
+    return next((row for row, _ in sheet.head_rows()), 0)
