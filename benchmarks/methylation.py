@@ -34,7 +34,7 @@ def tumours(caller: MethylationCaller, count: int) -> tuple[pd.DataFrame, list[s
     for number in range(count):
         name = real.columns[number % real.shape[1]]
         group = Group(groups[name])
-        drawn = pd.Series(draw_betas(models, group, random), models.probes)
+        drawn = pd.Series(draw_betas(models, group, random), models.probes, float)
         drawn.update(real[name])
         columns.append(drawn)
         clusters = [name for name, place in GROUP_OF_SUBGROUP.items() if GROUPS[place] is group]
