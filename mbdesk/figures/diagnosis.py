@@ -139,6 +139,8 @@ def confirmatory_tests(case: Case) -> TextTable | None:
 
 def material_caution(result: Result, specimen: Specimen) -> str:
     """Names this specimen's material if it is untested or, where unrecorded, all that is."""
+    if not result.card.materials_tested:
+        return "The model is not known to have been tested on this kind of specimen."
     possible = [
         *([specimen.material] if specimen.material else Material),
         *([specimen.timepoint] if specimen.timepoint else Timepoint),

@@ -1,6 +1,7 @@
 """Tables, columns, boxes and panels, as things to put on a page."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import TypeAlias
 
 from reportlab.lib.colors import HexColor
@@ -19,6 +20,8 @@ CELL_PADDING = 8.0
 BOX_PADDING = 10.0
 LABEL_WIDTH = 98.0
 TALLEST_CHART = 520.0
+TALLEST_COLUMNS = 580.0
+MOST_BALANCED = 8
 TALLEST_PAIR = 420.0
 """A taller panel takes the whole width, where it can run on to the next page."""
 
@@ -176,6 +179,29 @@ def flow(blocks: Iterable[Panel | Section], width: float) -> list[Flowable]:
             story += [*_wide_parts(block, width), gap()]
             waiting = None
     return story
+
+
+def balanced(panels: Sequence[Panel], width: float) -> list[Flowable]:
+    """Packs a page's few half-width panels into the two most even columns. Wide ones follow."""
+    shown = [panel for panel in panels if not panel.window_only]
+    halves = {panel: [*parts, gap()] for panel in shown if (parts := _half_parts(panel, width))}
+    if not 0 < len(halves) <= MOST_BALANCED:
+        return flow(shown, width)
+    heights = {panel: height_of(parts, half(width)) for panel, parts in halves.items()}
+    first, *others = halves
+
+    def taller_column(right: Sequence[Panel]) -> float:
+        height = sum(heights[panel] for panel in right)
+        return max(height, sum(heights.values()) - height)
+
+    choices = (right for count in range(len(halves)) for right in combinations(others, count))
+    right = min(choices, key=taller_column)
+    if taller_column(right) > TALLEST_COLUMNS:
+        return flow(shown, width)
+    left = [first, *(panel for panel in others if panel not in right)]
+    columns = [[part for panel in side for part in halves[panel]] for side in (left, right)]
+    rest = [panel for panel in shown if panel not in halves]
+    return [side_by_side(columns[0], columns[1], width), *flow(rest, width)]
 
 
 def _half_parts(block: Panel | Section, width: float) -> list[Flowable] | None:

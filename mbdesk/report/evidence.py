@@ -14,11 +14,11 @@ from mbdesk.figures import diagnosis, wording
 from mbdesk.figures.chart import Panel
 from mbdesk.figures.panels import evidence_panels, probability_panel, quality_panel
 from mbdesk.report import inks
-from mbdesk.report.blocks import box, flow, gap, labelled, rule
+from mbdesk.report.blocks import balanced, box, flow, gap, labelled, rule
 from mbdesk.report.typography import BODY, CELL, HEADING, TITLE, words
 
 # Print is sharper than a screen, so a chart stays legible in less height.
-CHART_SCALE = 0.8
+CHART_SCALE = 0.85
 
 
 def evidence_page(case: Case, result: Result, alone: bool, width: float) -> list[Flowable]:
@@ -32,7 +32,7 @@ def evidence_page(case: Case, result: Result, alone: bool, width: float) -> list
         rows.append(("Limits", " ".join(result.card.limits)))
     return [
         *_title(f"Evidence: {wording.ASSAY_NAMES[result.assay]}"),
-        *flow(map(_compact, panels), width),
+        *balanced([_compact(panel) for panel in panels], width),
         words("Model and input", HEADING),
         labelled(rows, width, CELL),
     ]
@@ -83,14 +83,15 @@ def _provenance(result: Result) -> list[tuple[str, str]]:
     if result.tumour_check is not TumourCheck.NOT_ASSESSED and "tumour_check" in card.evidence:
         levels += f" Tumour check: {card.evidence['tumour_check']}."
     measured = validation.n and (
-        f"Most probable group right: {share(validation.correct, validation.n)}.\n"
+        f"Most probable group right: {share(validation.correct, validation.n)}, "
+        "with its 95% interval.\n"
         f"Given a group: {share(validation.answered, validation.n)}. "
-        f"Wrong among those: {share(validation.wrong, validation.answered)}. "
-        "Brackets are 95% intervals."
+        f"Wrong among those: {share(validation.wrong, validation.answered)}."
     )
+    fitted = sum(sum(cohort.counts.values()) for cohort in card.cohorts)
     rows = [
         ("Model", f"{card.title} ({card.id}), version {card.version}. {card.paper}"),
-        ("Fitted on", ", ".join(cohort.name for cohort in card.cohorts)),
+        ("Fitted on", f"{fitted:,} samples; the model pack lists the cohorts" if fitted else ""),
         ("Validation", f"{levels} {validation.method}"),
         ("Accuracy", measured or ""),
         ("Site calibration", result.site_calibration),

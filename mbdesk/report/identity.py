@@ -5,7 +5,7 @@ from datetime import datetime
 from reportlab.platypus import Flowable
 
 from mbdesk.domain.case import Case, Patient, Specimen
-from mbdesk.report import inks
+from mbdesk.report import fonts, inks
 from mbdesk.report.blocks import gap, grid, padding
 from mbdesk.report.standing import moment, signed, state_words
 from mbdesk.report.typography import (
@@ -39,8 +39,10 @@ def running_header(case: Case, width: float) -> list[Flowable]:
         f"Issued {moment(release.issued)}" if release else f"Made {moment(datetime.now())}",
     ]
     state = coloured(SMALL_STRONG, inks.NAVY if release else inks.CAUTION)
-    dates = words(" · ".join(when), flush_right(NOTE))
-    top = grid([[words(state_words(case), state), dates]], [width / 2] * 2)
+    dates = " · ".join(when)
+    room = fonts.width(dates, NOTE.fontSize) + 8
+    line = [words(state_words(case), state), words(dates, flush_right(NOTE))]
+    top = grid([line], [width - room, room])
     return [top, words(" · ".join(who), NOTE), gap(12)]
 
 

@@ -10,7 +10,7 @@ from mbdesk.domain.text import TextTable
 from mbdesk.figures import diagnosis, wording
 from mbdesk.figures.palette import style_of
 from mbdesk.figures.panels import probability_panel, quality_panel
-from mbdesk.report import inks
+from mbdesk.report import fonts, inks
 from mbdesk.report.blocks import (
     BOX_PADDING,
     Cell,
@@ -82,6 +82,10 @@ def _bars(result: Result, height: float) -> list[Flowable]:
 def _answer(case: Case, results: Sequence[Result], width: float) -> Flowable:
     answer, alone = case.integrated, len(results) == 1
     condition, colon, group = diagnosis.case_headline(case).rpartition(": ")
+    bars = _bars(results[0], BARS_HEIGHT) if alone else []
+    room = width - 3 * BOX_PADDING - BARS_WIDTH
+    if bars and fonts.width(group, HEADLINE.fontSize, fonts.BOLD) > room:
+        group = group.replace(" (", "\n(").replace(", ", ",\n")
     text = [
         words("Molecular group" if alone else "Molecular group, from all assays", LABEL),
         words(condition + colon, STRONG),
@@ -94,8 +98,8 @@ def _answer(case: Case, results: Sequence[Result], width: float) -> Flowable:
     for caution in diagnosis.group_cautions(case):
         text += [gap(3), words(caution, coloured(STRONG, inks.CAUTION))]
     content: Cell = text
-    if alone and (bars := _bars(results[0], BARS_HEIGHT)):
-        widths = [width - 3 * BOX_PADDING - BARS_WIDTH, BOX_PADDING, BARS_WIDTH]
+    if bars:
+        widths = [room, BOX_PADDING, BARS_WIDTH]
         content = grid([[text, "", bars]], widths, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"))
     return box(content, width, inks.ALERT if answer.conflict else style_of(answer.group).colour, 8)
 
