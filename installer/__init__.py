@@ -1,0 +1,1 @@
+"""Builds and tries the installers. It runs on Debian or Ubuntu, for all three systems."""
