@@ -5,46 +5,45 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.input_arguments import add_classifying_arguments, reading_options
 from mbdesk.cli.main import UNUSABLE_INPUT
 from mbdesk.domain.case import Case
+from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
-from mbdesk.domain.table import ImportOptions
-from mbdesk.domain.terms import Assay
 from mbdesk.domain.text import TextTable
 from mbdesk.figures.wording import call_probability, explanation, headline, percent
 from mbdesk.report.results import result_json
-from mbdesk.workflows.classify import classify_files
+from mbdesk.workflows.classify import Batch, classify_files
 from mbdesk.workflows.packs import find_pack
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="file, folder or zip")
-    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
-    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
-    parser.add_argument(
-        "--reference", action="append", default=[], metavar="GENE", help="qPCR reference gene"
-    )
-    parser.add_argument("--pack", help="a pack's id or path; default: the active pack")
+    add_classifying_arguments(parser)
     parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where PDFs go")
     parser.add_argument("--pdf", action="store_true", help="write one PDF for each sample")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
 
 
 def run(options: Namespace) -> int:
-    choices = ImportOptions(
-        assay=options.assay, platform=options.platform, reference_genes=tuple(options.reference)
-    )
-    pack = find_pack(options.pack) if options.pack else None
     with progress_bar() as progress:
-        batch = classify_files(options.files, choices, pack, progress)
+        batch = classify_given(options, progress)
+    results = [each.result for each in batch.classified]
+    if results or (options.json and not batch.failures):
+        print_results(results, options.json)
+    if results and options.pdf:
+        save_pdfs(results, options.out)
+    return UNUSABLE_INPUT if batch.failures else 0
+
+
+def classify_given(options: Namespace, progress: Progress) -> Batch:
+    """The files that `add_classifying_arguments` took. Tells of those that could not be used."""
+    pack = find_pack(options.pack) if options.pack else None
+    batch = classify_files(options.files, reading_options(options), pack, progress)
+    for remark in batch.remarks:
+        tell(f"Note: {remark}")
     for failure in batch.failures:
         tell(f"mbdesk: {failure}")
-    results = [each.result for each in batch.classified]
-    if results:
-        print_results(results, options.json)
-        if options.pdf:
-            save_pdfs(results, options.out)
-    return UNUSABLE_INPUT if batch.failures else 0
+    return batch
 
 
 def print_results(results: Sequence[Result], as_json: bool) -> None:

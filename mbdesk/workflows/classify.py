@@ -36,6 +36,7 @@ class Batch:
     classified: list[Classified]
     failures: Sequence[InputError]
     """One for each file that could not be used. The other files are classified."""
+    remarks: Sequence[str] = ()
 
 
 class Models:
@@ -87,7 +88,8 @@ def classify_files(
 ) -> Batch:
     models = Models(pack)
     imported = import_files(paths, options, models.wanted, progress.part(0, 0.7))
-    return Batch(_classify(imported.profiles, models, progress.part(0.7, 1)), imported.failures)
+    classified = _classify(imported.profiles, models, progress.part(0.7, 1))
+    return Batch(classified, imported.failures, imported.remarks)
 
 
 def classify_profiles(

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
 
+from mbdesk.cli.input_arguments import add_classifying_arguments
 from mbdesk.domain.case import Material, ReportState, Timepoint, Tp53
 from mbdesk.domain.records import Sort
-from mbdesk.domain.terms import G3_OR_G4, GROUPS, Assay, Sex, Status
+from mbdesk.domain.terms import G3_OR_G4, GROUPS, Sex, Status
 
 CASE = "a case number, accession number or sample name"
 GROUP_CHOICES = (*map(str, GROUPS), G3_OR_G4)
@@ -59,13 +60,7 @@ def _json(parser: ArgumentParser) -> None:
 
 
 def _adding(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
-    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
-    parser.add_argument(
-        "--reference", action="append", default=[], metavar="GENE", help="qPCR reference gene"
-    )
-    parser.add_argument("--pack", help="a pack's id or path; default: the active pack")
+    add_classifying_arguments(parser)
     parser.add_argument("--sample-sheet", type=Path, metavar="FILE", help="whose each sample is")
     parser.add_argument("--again", action="store_true", help="add even what was added before")
     parser.add_argument(

@@ -5,11 +5,11 @@ from argparse import Namespace
 from dataclasses import replace
 
 from mbdesk.cli.console import print_json, print_table, progress_bar, tell
+from mbdesk.cli.input_arguments import reading_options
 from mbdesk.cli.main import UNUSABLE_INPUT
 from mbdesk.domain.case import Findings, Patient, Tp53
 from mbdesk.domain.errors import InputError, StorageError
 from mbdesk.domain.records import CaseRow, Link, Query, Sort, StoredCase
-from mbdesk.domain.table import ImportOptions
 from mbdesk.domain.text import TextTable
 from mbdesk.figures import diagnosis
 from mbdesk.figures.wording import ASSAY_NAMES, explanation, group_headline, headline
@@ -85,20 +85,13 @@ def amend(options: Namespace) -> None:
 
 
 def _add_samples(options: Namespace) -> tuple[list[str], bool]:
+    from mbdesk.cli.classify import classify_given
     from mbdesk.workflows.cases.intake import add_cases
     from mbdesk.workflows.cases.sample_sheet import links_for, read_links
-    from mbdesk.workflows.classify import classify_files
-    from mbdesk.workflows.packs import find_pack
 
     typed, sheet = _typed(options), read_links(options.sample_sheet) if options.sample_sheet else {}
-    choices = ImportOptions(
-        assay=options.assay, platform=options.platform, reference_genes=tuple(options.reference)
-    )
-    pack = find_pack(options.pack) if options.pack else None
     with progress_bar() as progress:
-        batch = classify_files(options.files, choices, pack, progress.part(0, 0.7))
-        for failure in batch.failures:
-            tell(f"mbdesk: {failure}")
+        batch = classify_given(options, progress.part(0, 0.7))
         names = [each.result.sample for each in batch.classified]
         if len(names) > 1 and typed.keys() & {"name", "record_number", "birth_date", "accession"}:
             raise InputError(
@@ -108,7 +101,11 @@ def _add_samples(options: Namespace) -> tuple[list[str], bool]:
         links, unmatched = links_for(names, sheet)
         linked = [with_typed(link or Link(), typed) for link in links]
         added = add_cases(
-            batch.classified, choices, linked, progress.part(0.7, 1), again=options.again
+            batch.classified,
+            reading_options(options),
+            linked,
+            progress.part(0.7, 1),
+            again=options.again,
         )
     if sheet and unmatched:
         tell(f"Not in the sample sheet, so not linked to a patient: {', '.join(unmatched)}")

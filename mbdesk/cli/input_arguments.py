@@ -1,0 +1,35 @@
+"""The arguments that say how to read and classify files, alike in every command."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mbdesk.domain.table import ImportOptions
+from mbdesk.domain.terms import Assay
+
+
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
+    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
+    parser.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
+    parser.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark, where 1,046 is ambiguous"
+    )
+
+
+def add_classifying_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="file, folder or zip")
+    add_reading_arguments(parser)
+    parser.add_argument(
+        "--reference", action="append", default=[], metavar="GENE", help="qPCR reference gene"
+    )
+    parser.add_argument("--pack", help="a pack's id or path; default: the active pack")
+
+
+def reading_options(options: Namespace) -> ImportOptions:
+    return ImportOptions(
+        assay=options.assay,
+        platform=options.platform,
+        sheet=options.sheet,
+        decimal_comma=options.decimal == "comma" if options.decimal else None,
+        reference_genes=tuple(getattr(options, "reference", ())),
+    )
