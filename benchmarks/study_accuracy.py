@@ -37,7 +37,8 @@ TASKS = (
     ("G3,G4", NORTHCOTT, "expression/gse10327_kool2008"),
 )
 R_SURROGATES = """
-values <- t(as.matrix(read.table("{folder}/values"))); classes <- scan("{folder}/classes", quiet=TRUE)
+values <- t(as.matrix(read.table("{folder}/values")))
+classes <- scan("{folder}/classes", quiet=TRUE)
 design <- model.matrix(~classes); set.seed(1)
 counts <- c(num.sv(values, design, method="leek"), num.sv(values, design, method="be"))
 invisible(capture.output(found <- sva(values, design, design[, 1, drop=FALSE], n.sv={count})))

@@ -14,13 +14,16 @@ from mbdesk.domain.progress import Progress
 from mbdesk.domain.study import BatchCorrection, Batches
 from mbdesk.study import surrogates
 from mbdesk.study.cohort import StudyCohort
-from mbdesk.study.resampling import auc, splits
+from mbdesk.study.resampling import auc
+from mbdesk.training.folds import splits
 
 VARIABLE_GENES = 5000
 MOST_COMPONENTS = 4
 # A skewed spread of tumours also fits a mixture better than one bell; a batch stands apart.
 CLEAR_BIC_GAIN = 10
 CLEAR_GAP_IN_SDS = 3
+SMALLEST_GAP = 0.5
+"""In standard deviations of the whole cohort, so that a lumpy batch is not counted twice."""
 SMALLEST_BATCH = 4
 CONFOUNDING_P = 0.05
 INSEPARABLE_CRAMERS_V = 0.5
@@ -51,9 +54,10 @@ def find_mixture(values: Floats) -> Mixture:
         mixture = GaussianMixture(count, covariance_type="tied", random_state=0).fit(first)
         components = mixture.predict(first)
         sizes = np.bincount(components, minlength=count)
-        gap = np.diff(np.sort(mixture.means_.ravel())).min() / np.sqrt(mixture.covariances_.item())
+        gap = np.diff(np.sort(mixture.means_.ravel())).min()
+        apart = gap >= max(CLEAR_GAP_IN_SDS * np.sqrt(mixture.covariances_.item()), SMALLEST_GAP)
         bic = mixture.bic(first)
-        if bic < to_beat and gap >= CLEAR_GAP_IN_SDS and sizes.min() >= SMALLEST_BATCH:
+        if bic < to_beat and apart and sizes.min() >= SMALLEST_BATCH:
             best, to_beat = np.argsort(np.argsort(-sizes, kind="stable"))[components], bic
     return Mixture(vectors * lengths, best)
 
@@ -76,7 +80,9 @@ def choose_correction(
         count = surrogates.count_buja_eyuboglu(values[:, genes], classes, rng, progress)
     else:
         count = surrogates.count_leek(values[:, genes], classes, progress)
-    count = max(fewest, min(count, min(len(values), len(genes)) // SAMPLES_PER_VARIABLE))
+    most = min(len(values), len(genes)) // SAMPLES_PER_VARIABLE
+    # Leek's estimate sometimes runs away to nearly the number of samples.
+    count = max(fewest, count if count <= most else 0) if fewest else min(count, most)
     return surrogates.fit_correction(values, classes, count, genes, progress) if count else None
 
 
@@ -89,7 +95,11 @@ def examine(
     p, _ = _confounding(before, cohort.classes)
     correction = choose_correction(cohort.values, cohort.classes, policy, rng, progress)
     corrected = correction.apply(cohort.values) if correction else cohort.values
-    after = find_mixture(corrected) if correction else before
+    after = remaining = before
+    if correction:
+        after = find_mixture(corrected)
+        # With the batch gone the classes may lead the first component, and they are no batch.
+        remaining = find_mixture(surrogates.within_classes(corrected, cohort.classes))
     values, classes, genes = _for_fitting(cohort.values, cohort.classes, rng)
     found = Batches(
         samples=tuple(cohort.samples.tolist()),
@@ -99,7 +109,7 @@ def examine(
         confounded=p < CONFOUNDING_P,
         before=tuple(map(tuple, before.coordinates.tolist())),
         after=tuple(map(tuple, after.coordinates.tolist())) if correction else (),
-        components_after=after.count,
+        components_after=remaining.count,
         leek=surrogates.count_leek(values[:, genes], classes, progress),
         buja_eyuboglu=surrogates.count_buja_eyuboglu(values[:, genes], classes, rng, progress),
         removed=len(correction.effects) if correction else 0,
@@ -118,8 +128,8 @@ def _random_gene_aucs(cohort: StudyCohort, fold_of: Array, rng: Generator) -> Fl
     """Cross-validates a nearest-centroid classifier on each draw of genes."""
     drawn = cohort.values[:, rng.integers(len(cohort.genes), size=(RANDOM_DRAWS, RANDOM_GENES))]
     scores = np.empty((len(drawn), RANDOM_DRAWS))
-    for train, test in splits(fold_of):
-        first, second = (drawn[train[cohort.classes[train] == side]].mean(0) for side in (0, 1))
+    for train, test in splits(fold_of, cohort.patients):
+        first, second = (drawn[train & (cohort.classes == side)].mean(0) for side in (0, 1))
         direction = (second - first) / (drawn[train].var(axis=0) + 1e-6)
         scores[test] = ((drawn[test] - (first + second) / 2) * direction).sum(axis=2)
     return auc(cohort.classes, scores.T)

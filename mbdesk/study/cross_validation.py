@@ -17,10 +17,11 @@ from mbdesk.study.batches import choose_correction
 from mbdesk.study.cohort import StudyCohort
 from mbdesk.study.gene_sets import Collection
 from mbdesk.study.learners import LEARNERS, predict_with_each
-from mbdesk.study.resampling import assign_folds, auc, shuffle_within, splits
+from mbdesk.study.resampling import assign_folds, auc, shuffle_within
 from mbdesk.study.rule_model import BEST_COLLECTIONS, best_collections, fit_rule_model
 from mbdesk.study.selection import ROUNDS, select
 from mbdesk.study.ssgsea import score_collections
+from mbdesk.training.folds import splits
 
 # What is repeated for every shuffle in every fold is done more lightly.
 INNER_FOLDS = 3
@@ -60,7 +61,7 @@ def cross_validate(
     before = np.empty((len(collections), len(LEARNERS), len(fold_of)))
     after = np.empty((len(labellings), *before.shape))
     folds_chosen = np.zeros(len(collections), dtype=int)
-    folds = list(splits(fold_of))
+    folds = list(splits(fold_of, cohort.patients))
     for number, ((train, test), part) in enumerate(progress.parts(folds), 1):
         message = f"Cross-validating, fold {number} of {len(folds)}"
         part.update(0, message)
@@ -104,7 +105,7 @@ def _choose(
     if len(scores) <= BEST_COLLECTIONS:
         return list(range(len(scores)))
     predictions = np.full((len(scores), len(LEARNERS), len(classes)), 0.5)
-    for train, test in splits(assign_folds(classes, patients, INNER_FOLDS, rng)):
+    for train, test in splits(assign_folds(classes, patients, INNER_FOLDS, rng), patients):
         if len(np.unique(classes[train])) < 2:
             continue
         for which, each in enumerate(scores):

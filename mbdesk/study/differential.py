@@ -67,7 +67,7 @@ def differential_sites(
     methylation: Methylation, class_of: Mapping[str, bool], genes: set[str], progress: Progress
 ) -> tuple[Difference, ...]:
     """Wilcoxon's rank-sum test of the sites of `genes`, or of all where no genes are known."""
-    rows = [row for row, sample in enumerate(methylation.samples) if sample in class_of]
+    rows = np.flatnonzero([sample in class_of for sample in methylation.samples])
     classes = np.array([class_of[methylation.samples[row]] for row in rows], dtype=bool)
     annotation = methylation.genes_of_probe
     owners = {
@@ -109,8 +109,9 @@ def _ranked(
     most: int,
     owners: Mapping[str, str] | None = None,
 ) -> tuple[Difference, ...]:
-    rows = np.column_stack([changes, p, stats.false_discovery_control(p)])
+    order = np.argsort(p, kind="stable")[:most]
+    figures = np.column_stack([changes, p, stats.false_discovery_control(p)])[order]
     return tuple(
-        Difference(names[row], *rows[row].tolist(), gene=owners[names[row]] if owners else "")
-        for row in np.argsort(p, kind="stable")[:most].tolist()
+        Difference(names[row], change, chance, fdr, owners[names[row]] if owners else "")
+        for row, (change, chance, fdr) in zip(order.tolist(), figures.tolist(), strict=True)
     )

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from mbdesk.domain.errors import InputError
+from mbdesk.domain.probes import bare_probe
 from mbdesk.domain.progress import Progress
 from mbdesk.identifiers.genes import resolve
-from mbdesk.identifiers.methylation import bare_probe
 from mbdesk.readers.document import open_document
 from mbdesk.readers.sheet import Sheet, cell_at
 from mbdesk.training.labels import find_headings

@@ -1,12 +1,11 @@
 """Folds, undersamplings and shuffles of a two-class cohort, and the AUC that scores them."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.random import Generator
 from scipy.stats import rankdata
 
 from mbdesk.domain.arrays import Array, Floats
+from mbdesk.training.folds import deal_folds
 
 LARGEST_UNDERSAMPLE = 200
 """Samples of each class. Reducts and the SVM are quadratic in it."""
@@ -14,24 +13,17 @@ BOOTSTRAPS = 2000
 
 
 def assign_folds(classes: Array, patients: Array, folds: int, rng: Generator) -> Array:
-    """Each sample's fold. A patient stays whole, and each class is dealt evenly."""
+    """A patient may have samples of both classes, and such patients are spread evenly too."""
     _, patient = np.unique(patients, return_inverse=True)
     share = np.bincount(patient, classes) / np.bincount(patient)
-    dealt = np.lexsort((rng.random(len(share)), share))
-    return (np.argsort(dealt) % folds)[patient]
-
-
-def splits(fold_of: Array) -> Iterator[tuple[Array, Array]]:
-    """The positions of the training and the test samples."""
-    for fold in np.unique(fold_of):
-        yield np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+    return deal_folds(share[patient], patient, folds, rng)
 
 
 def shuffle_within(classes: Array, fold_of: Array, rng: Generator) -> Array:
     """Shuffling inside each fold keeps the folds stratified, and so comparable."""
     shuffled = classes.copy()
-    for _, members in splits(fold_of):
-        shuffled[members] = rng.permutation(classes[members])
+    for fold in np.unique(fold_of):
+        shuffled[fold_of == fold] = rng.permutation(classes[fold_of == fold])
     return shuffled
 
 

@@ -62,8 +62,8 @@ def tested_rules(rules: Rules, shuffled: Sequence[Rules]) -> tuple[Rule, ...]:
     for side in (0, 1):
         rows = np.flatnonzero(decisions == side)
         rows = rows[np.argsort(p[rows])]
-        by_chance = np.searchsorted(np.sort(chance_p[chance_decisions == side]), p[rows], "right")
-        share = (by_chance + 1) / len(shuffled) / np.searchsorted(p[rows], p[rows], "right")
+        by_chance = _count_as_small(chance_p[chance_decisions == side], p[rows]) / len(shuffled)
+        share = by_chance / np.searchsorted(p[rows], p[rows], "right")
         searched = np.minimum.accumulate(share[::-1])[::-1]
         fdr[rows] = np.clip(searched, false_discovery_control(p[rows]), 1)
     support, coverage = rules.support, rules.coverage.max(axis=1)
@@ -79,6 +79,12 @@ def tested_rules(rules: Rules, shuffled: Sequence[Rules]) -> tuple[Rule, ...]:
         )
         for row in np.lexsort((-rules.found, p, fdr)).tolist()
     )
+
+
+def _count_as_small(chance_p: Floats, p: Floats) -> Floats:
+    """Plus one, which shrinks in proportion once `p` is past all that chance gave."""
+    unseen = np.minimum(p / chance_p.min(initial=1), 1)
+    return np.searchsorted(np.sort(chance_p), p, "right") + unseen
 
 
 def _merged(scores: Sequence[Floats], selections: Mapping[int, Selection]) -> Floats:

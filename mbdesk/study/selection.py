@@ -38,9 +38,9 @@ def select(scores: Floats, classes: Array, rounds: int, rng: Generator) -> Selec
     size = min(SETS_PER_TREE, len(screened))
     subsets = draw(len(screened), len(screened) // size * size, rounds, rng).reshape(-1, size)
     training = undersample(classes, len(subsets) * TREES_PER_SUBSET, rng, TRAINING_SHARE)
-    weights = np.zeros((len(training), len(classes)), dtype=np.float32)
-    np.put_along_axis(weights, training, 1, axis=1)
-    weights = weights.reshape(len(subsets), TREES_PER_SUBSET, -1)
+    drawn = np.zeros((len(training), len(classes)), dtype=np.float32)
+    np.put_along_axis(drawn, training, 1, axis=1)
+    weights = drawn.reshape(len(subsets), TREES_PER_SUBSET, -1)
 
     forest = grow(levels[subsets], classes, weights)
     unseen = 1 - weights

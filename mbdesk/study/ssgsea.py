@@ -1,9 +1,9 @@
 """Single-sample gene set enrichment (Barbie et al. 2009).
 
-The score is the sum of a running statistic down the ranked genes. A gene of rank r, counted from
-the lowest, stays in that sum for r steps, so the walk collapses into three sums over the set's
-genes, and all sets and samples into sparse matrix products. Tied genes share their mean rank, so
-a score does not depend on the order of the rows.
+The score is the sum of a running statistic down the ranked genes. A gene that stands r places from
+the bottom stays in that sum for r steps, so the walk collapses into three sums over the set's
+genes, and all sets and samples into sparse matrix products. As in GSEApy, tied genes are weighted
+by their mean rank and placed in the order of the columns, which a study sorts by symbol.
 """
 
 from collections.abc import Sequence
@@ -27,13 +27,16 @@ def ssgsea(values: Floats, members: csr_array, progress: Progress = SILENT) -> F
     scores = np.empty((samples, members.shape[0]), dtype=np.float32)
     for start in progress.each(range(0, samples, SAMPLES_AT_ONCE), "Scoring gene sets"):
         rows = slice(start, start + SAMPLES_AT_ONCE)
-        ranks = rankdata(values[rows], axis=1).T.astype(np.float32)
-        weights = ranks**RANK_EXPONENT
-        sums = members @ np.hstack([ranks, weights, ranks * weights])
-        rank_sum, weight_sum, weighted_ranks = np.split(sums, 3, axis=1)
+        order = np.argsort(values[rows], axis=1, kind="stable")
+        places, weights = np.empty((2, *order.shape), dtype=np.float32)
+        ranks = rankdata(np.take_along_axis(values[rows], order, axis=1), axis=1)
+        np.put_along_axis(places, order, np.arange(1, genes + 1), axis=1)
+        np.put_along_axis(weights, order, ranks.astype(np.float32) ** RANK_EXPONENT, axis=1)
+        sums = members @ np.vstack([places, weights, places * weights]).T
+        place_sum, weight_sum, weighted_places = np.split(sums, 3, axis=1)
         with np.errstate(invalid="ignore"):
-            hits = weighted_ranks / weight_sum
-        scores[rows] = (hits - (genes * (genes + 1) / 2 - rank_sum) / outside).T
+            hits = weighted_places / weight_sum
+        scores[rows] = (hits - (genes * (genes + 1) / 2 - place_sum) / outside).T
     return scores
 
 

@@ -47,7 +47,7 @@ def fit_correction(
     centred = (values[:, genes] - centre[genes]).astype(float)
     constant = np.ones((len(classes), 1))
     design = np.column_stack([constant, classes])
-    variables = _leading(_residuals(centred, design), count)
+    variables = _leading(within_classes(centred, classes), count)
     for _ in range(ITERATIONS):
         progress.check()
         hidden = np.hstack([constant, variables])
@@ -66,8 +66,7 @@ def count_buja_eyuboglu(
     values: Floats, classes: Array, rng: Generator, progress: Progress = SILENT
 ) -> int:
     """How many components of the residuals explain more than when each gene is shuffled."""
-    design = _design(classes).astype(values.dtype)
-    residuals = _residuals(values, design)
+    residuals = within_classes(values, classes)
 
     def shares(table: Floats) -> Floats:
         variances = np.linalg.eigvalsh(table @ table.T)[::-1][: min(table.shape) - 2]
@@ -77,14 +76,14 @@ def count_buja_eyuboglu(
     exceeded = np.zeros(len(observed))
     for _ in range(SHUFFLES):
         progress.check()
-        exceeded += shares(_residuals(rng.permuted(residuals, axis=0), design)) >= observed
+        exceeded += shares(within_classes(rng.permuted(residuals, axis=0), classes)) >= observed
     return int((np.maximum.accumulate(exceeded) <= SIGNIFICANCE * SHUFFLES).sum())
 
 
 def count_leek(values: Floats, classes: Array, progress: Progress = SILENT) -> int:
     """Leek 2011: eigenvalues above a threshold, in the range where tenths of the genes agree."""
     samples, tenth = len(values), values.shape[1] // 10
-    away_from_class = _residuals(np.eye(samples), _design(classes))
+    away_from_class = within_classes(np.eye(samples), classes)
     thresholds = np.linspace(0, 2, 100)
     gram = np.zeros((samples, samples))
     counts = []
@@ -105,13 +104,10 @@ def count_leek(values: Floats, classes: Array, progress: Progress = SILENT) -> i
     return int(np.bincount(counts[-1][start : end + 1]).argmax())
 
 
-def _design(classes: Array) -> Floats:
-    return np.column_stack([np.ones(len(classes)), classes])
-
-
-def _residuals(values: Floats, design: Floats) -> Floats:
-    basis = linalg.orth(design)
-    return values - basis @ (basis.T @ values)
+def within_classes(values: Floats, classes: Array) -> Floats:
+    """Less each class's mean."""
+    means = np.stack([values[~classes].mean(axis=0), values[classes].mean(axis=0)])
+    return values - means[classes.astype(int)]
 
 
 def _leading(values: Floats, count: int) -> Floats:
@@ -133,7 +129,8 @@ def _local_fdr(p: Floats) -> Floats:
     """The null density over the observed one, on the probit scale."""
     null_share = min(np.mean(p >= 0.8) / 0.2, 1.0)
     z = special.ndtri(np.clip(p, 1e-8, 1 - 1e-8))
-    scale = min(z.std(ddof=1), stats.iqr(z) / 1.34) or z.std(ddof=1) or 1.0
+    # Under a strong batch every p is clipped to the same value, and only the floor is left.
+    scale = max(min(z.std(ddof=1), stats.iqr(z) / 1.34) or z.std(ddof=1), 0.01)
     width = 1.5 * 0.9 * scale * len(z) ** -0.2
     # Binned, as scipy's kernel density is quadratic in the genes.
     span = (z.min() - 3 * width, z.max() + 3 * width)
