@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 from mbdesk import __version__
 from mbdesk.disk.locations import bundled
 from mbdesk.gui.faults import report_fault
-from mbdesk.gui.jobs import finish_jobs
+from mbdesk.gui.jobs import Job, finish_jobs
 from mbdesk.gui.main_window import MainWindow
-from mbdesk.gui.responsiveness import Housekeeper
+from mbdesk.gui.responsiveness import Housekeeper, load_ahead
 from mbdesk.gui.theme import follow_system_theme
 
 
@@ -33,6 +33,7 @@ def open_window(paths: Sequence[Path]) -> int:
     window = MainWindow()
     window.show()
     QTimer.singleShot(0, lambda: window.open_paths(paths))
+    Job(window).start(load_ahead)
     status = application.exec()
     finish_jobs()
     return status

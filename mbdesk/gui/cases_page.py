@@ -31,6 +31,7 @@ class CasesPage(QStackedWidget):
         self.worklist.selection_changed.connect(self._show_selection)
         self.worklist.table.customContextMenuRequested.connect(self._show_menu)
         self.worklist.table.activated.connect(lambda: self._trigger("details"))
+        self.welcome.action_wanted.connect(self._trigger)
         self.case_view.action_wanted.connect(self._trigger)
         self.case_view.signed_changed.connect(commands.show_signed)
 

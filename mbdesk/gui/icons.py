@@ -17,7 +17,7 @@ def icon(name: str) -> QIcon:
     result = QIcon()
     for mode, colour in (
         (QIcon.Mode.Normal, colours().accent),
-        (QIcon.Mode.Disabled, colours().edge),
+        (QIcon.Mode.Disabled, colours().faint),
     ):
         result.addPixmap(picture(name, colour), mode)
     return result

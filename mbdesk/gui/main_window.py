@@ -40,8 +40,6 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.activity)
         self.setCentralWidget(self.pages)
         self._add_actions()
-        self.cases.welcome.import_wanted.connect(self.intake.choose_files)
-        self.cases.welcome.examples_wanted.connect(self.try_examples)
         self.cases.worklist.selection_changed.connect(self._follow_selection)
         self.pages.currentChanged.connect(self._follow_selection)
         self.activity.cancelled.connect(self.refresh)
@@ -116,13 +114,13 @@ class MainWindow(QMainWindow):
         self.cases.remember_layout()
 
     def _add_actions(self) -> None:
-        self.intake.add_actions()
+        self.intake.add_actions(self.commands.menus["File"])
         pages = self.pages.add_actions()
         self.add_separator("View")
         self.add_action("View", "&Find a case", self._find, shortcut="Ctrl+F")
         self.add_action("View", "&Refresh", self.refresh, shortcut="F5")
         self.add_separator("View")
-        for area in (a for a in AREAS if (Path(__file__).parent / a / "actions.py").exists()):
+        for area in AREAS:
             import_module(f"mbdesk.gui.{area}.actions").add_actions(self)
         self.add_separator("File")
         self.add_action("File", "&Quit", self.close, shortcut="Ctrl+Q")

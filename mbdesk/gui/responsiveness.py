@@ -19,6 +19,12 @@ def load_plotting(progress: Progress) -> None:
     import_module("mbdesk.gui.charts.view")
 
 
+def load_ahead(progress: Progress) -> None:
+    """Work for a job: while the user looks for a file, loads what its import will need."""
+    for module in progress.each(("result.sheet", "importing.wizard"), "Starting"):
+        import_module(f"mbdesk.gui.{module}")
+
+
 class Housekeeper(QObject):
     """Collects garbage in the window's thread: a Qt object freed in a job's thread can crash."""
 

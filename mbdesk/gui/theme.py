@@ -19,6 +19,7 @@ class Colours:
     card: str
     line: str
     edge: str
+    faint: str
     ink: str
     muted: str
     accent: str
@@ -32,12 +33,36 @@ class Colours:
 
 # The accent is a slate teal, so that it is never taken for a group's colour.
 LIGHT = Colours(
-    *("#f3f5f7", "#ffffff", "#e0e4e9", "#c3cad3", "#1d2530", "#5d6875"),
-    *("#16667a", "#ffffff", "#dcecf0", "#704a00", "#fdf3d8", "#9c1f24", "#fce9e9"),
+    page="#f3f5f7",
+    card="#ffffff",
+    line="#e0e4e9",
+    edge="#c3cad3",
+    faint="#9aa3af",
+    ink="#1d2530",
+    muted="#5d6875",
+    accent="#16667a",
+    on_accent="#ffffff",
+    selected="#dcecf0",
+    warning="#704a00",
+    warning_fill="#fdf3d8",
+    error="#9c1f24",
+    error_fill="#fce9e9",
 )
 DARK = Colours(
-    *("#191d22", "#23282f", "#343b44", "#4d5662", "#e6eaee", "#9fa9b5"),
-    *("#62bdd1", "#10242a", "#27434c", "#f0cf85", "#3d3319", "#f5a9ab", "#452427"),
+    page="#191d22",
+    card="#23282f",
+    line="#343b44",
+    edge="#4d5662",
+    faint="#6b7582",
+    ink="#e6eaee",
+    muted="#9fa9b5",
+    accent="#62bdd1",
+    on_accent="#10242a",
+    selected="#27434c",
+    warning="#f0cf85",
+    warning_fill="#3d3319",
+    error="#f5a9ab",
+    error_fill="#452427",
 )
 
 STYLE_SHEET = Template("""
@@ -50,6 +75,7 @@ QLabel[role="note"], QLabel[role="warning"], QLabel[role="error"] {
 QLabel[role="note"] { background: $selected; }
 QLabel[role="warning"] { background: $warning_fill; color: $warning; }
 QLabel[role="error"] { background: $error_fill; color: $error; }
+QLabel[role="place"] { color: $muted; border: 1px dashed $edge; border-radius: 8px; }
 QFrame[role="card"] { background: $card; border: 1px solid $line; border-radius: 8px; }
 QPushButton { background: $card; border: 1px solid $edge; border-radius: 6px; padding: 5px 14px; }
 QPushButton:hover, QPushButton:pressed, QPushButton:checked { background: $selected; }
@@ -57,7 +83,7 @@ QPushButton:focus { border: 2px solid $accent; padding: 4px 13px; outline: none;
 QPushButton[role="primary"] {
     background: $accent; border-color: $accent; color: $on_accent; font-weight: 600; }
 QPushButton[role="primary"]:focus, QPushButton[role="primary"]:hover { border-color: $ink; }
-QPushButton:disabled { background: $page; border-color: $line; color: $edge; }
+QPushButton:disabled { background: $page; border-color: $line; color: $faint; }
 QLineEdit { background: $card; border: 1px solid $edge; border-radius: 5px; padding: 3px 5px; }
 QLineEdit:focus { border-color: $accent; }
 QLineEdit:disabled { background: $page; border-color: $line; }
@@ -81,6 +107,11 @@ QTableView:focus { border-color: $accent; }
 QTableView#worklist { border-left: none; border-right: none; }
 QTableView#worklist QHeaderView::section { padding-left: 7px; }
 QTableView::item:focus { background: $selected; }
+QListWidget { border: 1px solid $line; outline: none; }
+QListWidget:focus { border-color: $accent; }
+QListWidget::item { padding: 5px; }
+QListWidget::item:selected { background: $selected; color: $ink; }
+QPushButton::menu-indicator { width: 0; }
 QHeaderView { background: $card; }
 QHeaderView::section { background: $card; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 4px; }
@@ -90,6 +121,8 @@ QTabBar::tab { color: $muted; padding: 7px 14px; border-bottom: 2px solid transp
 QTabBar::tab:selected { color: $ink; border-bottom-color: $accent; }
 QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QAbstractScrollArea::corner { border: none; }
+QSpinBox, QComboBox { min-height: 20px; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 12px; }
 QScrollBar:horizontal { height: 12px; }
@@ -139,7 +172,7 @@ def apply_theme(application: QApplication, theme: Colours) -> None:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.edge))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
     application.setPalette(palette)
     size = application.font().pointSizeF()
     application.setStyleSheet(

@@ -1,5 +1,7 @@
 """What the window shows while it has no cases."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -28,13 +30,14 @@ class _Groups(QWidget):
 
 
 class Welcome(QWidget):
-    import_wanted = Signal()
-    examples_wanted = Signal()
+    action_wanted = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.import_button = button("Import files", self.import_wanted.emit, primary=True)
-        self.examples_button = button("Try the examples", self.examples_wanted.emit)
+        wanted = self.action_wanted.emit
+        self.import_button = button("Import files", partial(wanted, "import"), primary=True)
+        self.examples_button = button("Try the examples", partial(wanted, "examples"))
+        self.qpcr_button = button("Type qPCR values", partial(wanted, "type_qpcr"))
         texts = (
             Label("Drop a file here to begin", "headline"),
             Label(
@@ -45,7 +48,7 @@ class Welcome(QWidget):
         )
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        buttons = row(STRETCH, self.import_button, self.examples_button, STRETCH)
+        buttons = row(STRETCH, self.import_button, self.examples_button, self.qpcr_button, STRETCH)
         card = Card(_Groups(), texts[0], texts[1], buttons, texts[2])
         card.body.setContentsMargins(48, 44, 48, 36)
         card.body.setSpacing(20)

@@ -5,7 +5,8 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from mbdesk.gui.jobs import Job, finish_jobs
@@ -81,6 +82,32 @@ def start(qtbot, settle):
 @pytest.fixture
 def window(start):
     return start()
+
+
+@pytest.fixture
+def drop(window, qtbot, settle):
+    """`drop(path, ...)` drops files on the window, and gives the wizard once it has read them."""
+
+    def onto_window(*paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        window.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier))
+        qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None, timeout=PATIENCE_MS)
+        settle()
+        return QApplication.activeModalWidget()
+
+    return onto_window
+
+
+@pytest.fixture
+def click(qtbot, settle):
+    def press(control):
+        assert control.isVisible()
+        assert control.isEnabled()
+        qtbot.mouseClick(control, Qt.LeftButton)
+        settle()
+
+    return press
 
 
 class Messages(list):

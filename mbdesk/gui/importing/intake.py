@@ -1,102 +1,120 @@
-"""The ways in which samples come into the window, and what it says afterwards."""
+"""The ways in which samples come into the window. What each needs is loaded in its job."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mbdesk.domain.progress import Progress
+from mbdesk.gui.importing import kinds
+from mbdesk.gui.records.actions import open_case_files
 from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import open_dialog
 from mbdesk.gui.widgets.files import choose_files, choose_folder
-from mbdesk.gui.widgets.messages import inform
-from mbdesk.gui.widgets.text import counted
+from mbdesk.gui.widgets.messages import confirm
 
 if TYPE_CHECKING:
-    from mbdesk.domain.profile import Profile
-    from mbdesk.workflows.cases.intake import Added
-    from mbdesk.workflows.classify import Classified
+    from PySide6.QtWidgets import QMenu
 
-NAMED_SAMPLES = 8
+    from mbdesk.domain.profile import Profile
+    from mbdesk.gui.importing.keeping import Sample
 
 
 class Intake:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
 
-    def add_actions(self) -> None:
+    def add_actions(self, file_menu: "QMenu") -> None:
         add = self._shell.add_action
         add("File", "&Import files…", self.choose_files, shortcut="Ctrl+O", name="import")
         add("File", "Import a &folder…", self._choose_folder, shortcut="Ctrl+Shift+O")
-        add("Help", "Try the &examples", self.add_examples)
-        add("Help", "&Remove the examples", self._remove_examples)
+        by_assay = file_menu.addMenu("Import by &assay")
+        for kind in kinds.KINDS:
+            if kind is not kinds.EXPRESSION:
+                by_assay.addAction(f"{kind.name}…", partial(self._open_wizard, [], kind))
+        add("Tools", "Forget &import settings…", self._forget, name="forget_imports")
+        add("Help", "Try the &examples", self.add_examples, name="examples")
+        add("Help", "&Remove the examples", self._remove_examples, name="remove_examples")
         self._shell.add_separator("Help")
 
     def choose_files(self) -> None:
         self.open_paths(choose_files(self._shell.widget, "Import files"))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        def classify(progress: Progress) -> list["Classified"]:
-            from mbdesk.workflows.classify import classify_files
-
-            return classify_files(paths, progress=progress).classified
-
         if paths:
-            self._store("Importing", classify, self._announce)
+            self._open_wizard(paths, None)
 
     def add_profiles(self, profiles: Sequence["Profile"]) -> None:
-        def classify(progress: Progress) -> list["Classified"]:
+        def work(progress: Progress) -> list["Sample"]:
+            from mbdesk.gui.importing.keeping import Sample, keep
             from mbdesk.workflows.classify import classify_profiles
 
-            return classify_profiles(profiles, progress=progress)
+            classified = classify_profiles(profiles, progress=progress.part(0, 0.8))
+            return keep([Sample(each) for each in classified], progress.part(0.8, 1))
 
-        self._store("Classifying", classify, self._announce)
+        def show(kept: list["Sample"]) -> None:
+            from mbdesk.gui.importing.keeping import announce
+
+            announce(self._shell, kept)
+
+        self._shell.run("Classifying", work, show)
 
     def add_examples(self) -> None:
-        def classify(progress: Progress) -> list["Classified"]:
+        def work(progress: Progress) -> list["Sample"]:
+            from mbdesk.gui.importing.keeping import Sample, keep
             from mbdesk.workflows.classify import classify_examples
 
-            # The newest case stands at the top, so the first example goes in last.
-            return classify_examples(progress)[::-1]
+            classified = classify_examples(progress.part(0, 0.8))
+            return keep([Sample(each) for each in classified], progress.part(0.8, 1))
 
-        def announce(added: list["Added"]) -> None:
-            self._shell.refresh(added[-1].case_id)
+        def show(kept: list["Sample"]) -> None:
+            self._shell.refresh(kept[0].case_id)
             self._shell.tell("These examples are synthetic. The Help menu removes them again.")
 
-        self._store("Making the examples", classify, announce)
+        self._shell.run("Making the examples", work, show)
+
+    def _open_wizard(self, paths: Sequence[Path], kind: kinds.Kind | None) -> None:
+        def work(progress: Progress) -> tuple[list[Path], list[Path]]:
+            from mbdesk.workflows.cases.transfer import CASE_SUFFIX
+            from mbdesk.workflows.importing import list_inputs
+
+            import_module("mbdesk.gui.importing.wizard")
+            cases = [path for path in paths if path.suffix.lower() == CASE_SUFFIX]
+            return cases, list_inputs([path for path in paths if path not in cases])
+
+        def show(found: tuple[list[Path], list[Path]]) -> None:
+            from mbdesk.gui.importing.wizard import ImportWizard
+
+            cases, files = found
+            if cases:
+                open_case_files(self._shell, cases)
+            if files or kind:
+                open_dialog(ImportWizard(self._shell, files, kind))
+
+        self._shell.run("Opening", work, show)
 
     def _choose_folder(self) -> None:
         if folder := choose_folder(self._shell.widget, "Import a folder"):
             self.open_paths([folder])
 
     def _remove_examples(self) -> None:
-        def remove(progress: Progress) -> None:
+        def work(progress: Progress) -> None:
             from mbdesk.workflows.cases.erasing import remove_examples
 
             remove_examples(progress)
 
-        self._shell.run("Removing the examples", remove, lambda _: self._shell.refresh())
+        self._shell.run("Removing the examples", work, lambda _: self._shell.refresh())
 
-    def _store(
-        self,
-        title: str,
-        classify: Callable[[Progress], list["Classified"]],
-        on_done: Callable[[list["Added"]], None],
-    ) -> None:
-        def work(progress: Progress) -> list["Added"]:
-            from mbdesk.workflows.cases.intake import add_cases
+    def _forget(self) -> None:
+        def work(progress: Progress) -> None:
+            from mbdesk.workflows.corrections import forget_corrections
+            from mbdesk.workflows.platforms import forget_platform, remembered_platforms
 
-            return add_cases(classify(progress.part(0, 0.8)), progress=progress.part(0.8, 1))
+            forget_corrections()
+            for platform in remembered_platforms():
+                forget_platform(platform.id)
 
-        self._shell.run(title, work, on_done)
-
-    def _announce(self, added: list["Added"]) -> None:
-        new = [each for each in added if not each.known]
-        known = [each.sample for each in added if each.known]
-        if added:
-            self._shell.refresh((new or added)[-1].case_id)
-        self._shell.tell(f"Imported {counted(len(new), 'sample')}.")
-        if known:
-            more = " and others" if len(known) > NAMED_SAMPLES else ""
-            inform(
-                self._shell.widget,
-                f"Already imported, and left unchanged: {', '.join(known[:NAMED_SAMPLES])}{more}.",
-            )
+        question = "Forget all saved corrections and array annotations? No case is changed."
+        if confirm(self._shell.widget, question, "Forget"):
+            self._shell.run("Forgetting", work, lambda _: self._shell.tell("They are forgotten."))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QTabBar, QWidget
 
+from mbdesk.domain.terms import Assay
 from mbdesk.figures.chart import Panel
 from mbdesk.gui.charts.panels import PanelGrid
 from mbdesk.gui.result.content import AssayContent, CaseContent
@@ -34,6 +35,7 @@ class CaseSheet(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.findings_button = button("Findings…", lambda: self.action_wanted.emit("findings"))
+        self.plate_button = button("Plate…", lambda: self.action_wanted.emit("plate"))
         self.details = PanelGrid()
         self._chosen_tab = EVIDENCE
         for name in TABS:
@@ -49,7 +51,9 @@ class CaseSheet(QWidget):
         self.state.setText(content.state)
         self.cautions.show_text("\n".join(content.cautions))
         self.verdict.show_answer(content.answer)
-        several = len(content.stored.case.results) > 1
+        results = content.stored.case.results
+        self.plate_button.setVisible(any(result.assay is Assay.QPCR for result in results))
+        several = len(results) > 1
         self.assays.set_panels([assay.summary for assay in content.assays if several])
         self.assays.setVisible(several)
         self.assay_choice.clear()
@@ -83,7 +87,7 @@ class CaseSheet(QWidget):
     def _lay_out(self) -> None:
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.title.setMinimumWidth(200)
-        heading = row(self.title, self.state, self.findings_button)
+        heading = row(self.title, self.state, self.plate_button, self.findings_button)
         heading.setStretch(0, 1)
         top = column(heading, self.identity)
         top.setSpacing(0)

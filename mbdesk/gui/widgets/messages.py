@@ -14,11 +14,11 @@ def inform(parent: QWidget | None, message: str) -> None:
     _open(_box(parent, QMessageBox.Icon.Information, message))
 
 
-def confirm(parent: QWidget | None, question: str, action: str) -> bool:
+def confirm(parent: QWidget | None, question: str, action: str, decline: str = "Cancel") -> bool:
     """`action` names the button that agrees, such as "Erase". Enter and Escape decline."""
     box = _box(parent, QMessageBox.Icon.Question, question)
     agree = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.setDefaultButton(box.addButton(decline, QMessageBox.ButtonRole.RejectRole))
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-Role = Literal["body", "headline", "title", "heading", "muted", "note", "warning", "error"]
+Role = Literal["body", "headline", "title", "heading", "muted", "note", "warning", "error", "place"]
 
 _LONG_RUN = re.compile(r"\S{30}(?=\S)")
 

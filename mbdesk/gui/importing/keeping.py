@@ -1,0 +1,57 @@
+"""Stores classified samples as cases, and tells the user what became of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.records import Link
+from mbdesk.domain.table import ImportOptions
+from mbdesk.gui.importing.summary import listed
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.gui.widgets.text import counted
+from mbdesk.workflows.cases.intake import add_cases
+from mbdesk.workflows.classify import Classified
+
+
+@dataclass(frozen=True)
+class Sample:
+    classified: Classified
+    options: ImportOptions = ImportOptions()
+    link: Link | None = None
+    case_id: str = ""
+    known: bool = False
+
+
+def keep(samples: Sequence[Sample], progress: Progress, again: bool = False) -> list[Sample]:
+    # The newest case heads the worklist, so last in first leaves them in the file's order.
+    backwards = samples[::-1]
+    added = add_cases(
+        [each.classified for each in backwards],
+        [each.options for each in backwards],
+        [each.link for each in backwards],
+        progress,
+        again=again,
+    )
+    return [
+        replace(sample, case_id=outcome.case_id, known=outcome.known)
+        for sample, outcome in zip(samples, reversed(added), strict=True)
+    ]
+
+
+def announce(shell: Shell, kept: Sequence[Sample]) -> None:
+    new, known = ([each for each in kept if each.known == flag] for flag in (False, True))
+    shell.refresh((new or kept)[0].case_id if kept else None)
+    no_calls = sum(each.classified.result.group is None for each in new)
+    without = f", {no_calls:,} with no call" if no_calls else ""
+    shell.tell(f"Imported {counted(len(new), 'sample')}{without}.")
+    if not known:
+        return
+    names = listed([each.classified.result.sample for each in known])
+    question = f"Already imported: {names}. The earlier results stand."
+    if confirm(shell.widget, question, "Import a second copy", decline="Keep as it is"):
+        shell.run(
+            "Importing",
+            lambda progress: keep(known, progress, again=True),
+            lambda again: announce(shell, again),
+        )

@@ -1,0 +1,67 @@
+"""What sets each assay's wizard apart. The pages are the same for all."""
+
+from dataclasses import dataclass
+
+from mbdesk.domain.table import Unit
+from mbdesk.domain.terms import Assay
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    name: str
+    assay: Assay
+    features: str
+    accepts: str
+    units: dict[Unit, str]
+
+
+_COUNTS = {Unit.TPM: "TPM or FPKM", Unit.COUNTS: "Raw counts"}
+
+MICROARRAY = Kind(
+    "Microarray",
+    Assay.EXPRESSION,
+    "genes",
+    "A GEO series matrix, an Affymetrix or GenomeStudio export, GCT, or any table of genes or "
+    "probes by samples. Raw CEL files must be summarised first.",
+    {},
+)
+RNA_SEQ = Kind(
+    "RNA-seq",
+    Assay.EXPRESSION,
+    "genes",
+    "Salmon, kallisto, RSEM, StringTie, featureCounts, HTSeq, STAR, GDC or nf-core output, "
+    "or any table of TPM or counts.",
+    _COUNTS,
+)
+EXPRESSION = Kind(
+    "Microarray or RNA-seq", Assay.EXPRESSION, "genes", "Any table of genes by samples.", _COUNTS
+)
+METHYLATION = Kind(
+    "Methylation array",
+    Assay.METHYLATION,
+    "probes",
+    "A GenomeStudio report, or a table of betas, M-values or signals from 450K, EPIC or EPIC v2. "
+    "Raw IDAT files must be processed first.",
+    {Unit.BETA: "Betas", Unit.M_VALUE: "M-values"},
+)
+QPCR = Kind(
+    "qPCR",
+    Assay.QPCR,
+    "genes",
+    "The results export of an Applied Biosystems, Bio-Rad, Roche or Rotor-Gene instrument, "
+    "RDML, or your own table of Cq values.",
+    {Unit.CQ: "Cq", Unit.DELTA_CQ: "Delta Cq"},
+)
+NANOSTRING = Kind(
+    "NanoString", Assay.NANOSTRING, "genes", "RCC files, or an nSolver export of raw counts.", {}
+)
+KINDS = (MICROARRAY, RNA_SEQ, EXPRESSION, METHYLATION, QPCR, NANOSTRING)
+
+
+def kind_of(assay: Assay, unit: Unit, has_probes: bool) -> Kind:
+    """A plain table of genes does not say how it was measured, and is classified alike."""
+    if assay is not Assay.EXPRESSION:
+        return next(kind for kind in KINDS if kind.assay is assay)
+    if has_probes:
+        return MICROARRAY
+    return RNA_SEQ if unit in _COUNTS else EXPRESSION

@@ -1,0 +1,190 @@
+"""The import wizard: places its two steps, and stores the cases when the user says so."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QStackedWidget
+
+from mbdesk.domain.progress import Progress
+from mbdesk.domain.table import ImportOptions
+from mbdesk.gui.importing.batch import Batch
+from mbdesk.gui.importing.keeping import Sample, announce, keep
+from mbdesk.gui.importing.kinds import Kind
+from mbdesk.gui.importing.patients_page import PatientsPage
+from mbdesk.gui.importing.table_page import TablePage
+from mbdesk.gui.importing.template import save_template
+from mbdesk.gui.jobs import Job, JobBar
+from mbdesk.gui.shell import Shell
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row
+from mbdesk.gui.widgets.files import choose_files, choose_folder, dropped_paths
+from mbdesk.gui.widgets.messages import confirm
+from mbdesk.gui.widgets.text import ElidedLabel, Label, counted
+from mbdesk.workflows.corrections import save_corrections
+from mbdesk.workflows.importing import list_inputs
+
+STEPS = ("Check the table", "Link the samples to patients")
+SIZE = (1120, 640)
+
+
+class ImportWizard(QDialog):
+    def __init__(self, shell: Shell, files: Sequence[Path], kind: Kind | None = None) -> None:
+        super().__init__(shell.widget, windowTitle="Import", acceptDrops=True)
+        self._shell, self._kind = shell, kind
+        self._import_when_read = self._patients_seen = False
+        self.batch = Batch(self)
+        self._storing, self._listing, self._saving = Job(self), Job(self), Job(self)
+        self.table_page = TablePage(self.batch, kind)
+        self.patients_page = PatientsPage(self.batch)
+        self.steps = QStackedWidget()
+        self.steps.addWidget(self.table_page)
+        self.steps.addWidget(self.patients_page)
+        self.title, self.step = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.left_out = Label(role="warning")
+        self.add_button = QPushButton("&Add files", autoDefault=False)
+        self.template_button = button("Save a template…", self._save_template)
+        self.back_button = button("Back", lambda: self._go_to(0))
+        self.next_button = button("&Link to patients…", lambda: self._go_to(1))
+        self.import_button = button("Import", self._import, primary=True)
+        self._lay_out()
+        self.batch.changed.connect(self._follow_batch)
+        self.patients_page.grid.edited.connect(self._refresh)
+        self._storing.running_changed.connect(self._refresh)
+        self._storing.stopped.connect(self._close_cancelled)
+        self._add(files)
+
+    def reject(self) -> None:
+        if self._storing.running:
+            self._storing.cancel()
+        elif not self.patients_page.has_details or confirm(
+            self, "Close without importing? The patients’ details will be lost.", "Close"
+        ):
+            self.batch.cancel()
+            super().reject()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self._storing.idle and bool(dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_paths(dropped_paths(event.mimeData()))
+
+    def add_paths(self, paths: Sequence[Path]) -> None:
+        self._listing.start(lambda progress: list_inputs(paths), self._add)
+
+    def _lay_out(self) -> None:
+        menu = QMenu(self.add_button)
+        menu.addAction("&Files…", lambda: self.add_paths(choose_files(self, "Add files")))
+        menu.addAction("F&older…", self._add_folder)
+        self.add_button.setMenu(menu)
+        bars = JobBar(self.batch.reading_job, "Reading"), JobBar(self._storing, "Saving the cases")
+        for bar in bars:
+            bar.cancel_button.hide()
+        self.cancel_button = button("Cancel", self.reject)
+        ways_on = (self.cancel_button, self.back_button, self.next_button, self.import_button)
+        buttons = row(self.add_button, self.template_button, STRETCH, *bars, *ways_on)
+        heading = row(self.title, STRETCH, self.step)
+        layout = column(heading, self.steps, self.left_out, buttons, margin=MARGIN + 2)
+        layout.setSpacing(12)
+        layout.setStretchFactor(self.steps, 1)
+        self.setLayout(layout)
+        self.import_button.setDefault(True)
+        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        room = self.screen().availableSize()
+        self.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height() - 50))
+
+    def _add_folder(self) -> None:
+        if folder := choose_folder(self, "Add a folder"):
+            self.add_paths([folder])
+
+    def _add(self, files: Sequence[Path]) -> None:
+        kind = self.table_page.kind if self._kind else None
+        self.batch.add(files, ImportOptions(assay=kind.assay if kind else None))
+        self._go_to(0)
+
+    def _go_to(self, step: int) -> None:
+        self.steps.setCurrentIndex(step)
+        if step:
+            self._patients_seen = True
+            self.patients_page.follow_batch()
+        self._refresh()
+        usable = self.import_button if self.batch.entries else self.add_button
+        (self.patients_page if step else usable).setFocus()
+
+    def _follow_batch(self) -> None:
+        self._refresh()
+        if self._import_when_read and self.batch.is_read:
+            self._import_when_read = False
+            # Import was pressed before a fault was known, so the user must see it first.
+            if faulty := [entry for entry in self.batch.entries if entry.problem]:
+                self.batch.show(faulty[0])
+            else:
+                self._import()
+
+    def _refresh(self) -> None:
+        batch, step, kind = self.batch, self.steps.currentIndex(), self.table_page.kind
+        free = not self._storing.running and not self._import_when_read
+        count = len(self.patients_page.ticked() if step else batch.samples())
+        self.title.setText(STEPS[step])
+        self.step.setText(f"Step {step + 1} of {len(STEPS)}")
+        self.steps.setEnabled(free)
+        for control in (self.add_button, self.template_button, self.next_button):
+            control.setVisible(not step)
+        self.back_button.setVisible(bool(step))
+        self.back_button.setEnabled(free)
+        self.add_button.setEnabled(free)
+        self.template_button.setEnabled(kind is not None)
+        self.next_button.setEnabled(free and batch.is_read and count > 0)
+        self.import_button.setEnabled(free and (count > 0 or not batch.is_read))
+        is_counted = batch.is_read and count and (step or not self._patients_seen)
+        self.import_button.setText(f"Import {counted(count, 'sample')}" if is_counted else "Import")
+        faulty = sum(entry.problem is not None for entry in batch.entries)
+        self.left_out.show_text(
+            f"{faulty} of {len(batch.entries)} files cannot be used yet, and will be left out."
+            if faulty and count
+            else ""
+        )
+
+    def _import(self) -> None:
+        entries = self.batch.entries
+        if not self.batch.is_read:
+            self._import_when_read = True
+            self._refresh()
+        elif not self.steps.currentIndex() and (
+            self._patients_seen
+            or any(each.reading and each.reading.sample_sheet for each in entries)
+        ):
+            # No sample is given to a patient unseen.
+            self._go_to(1)
+        else:
+            self._store()
+
+    def _store(self) -> None:
+        if not self.steps.currentIndex():
+            self.patients_page.follow_batch()
+        lines = self.patients_page.ticked()
+        read = {entry: entry.reading.used for entry in self.batch.entries if entry.reading}
+        remembered = [entry for entry in read if entry.remember and not entry.problem]
+
+        def work(progress: Progress) -> list[Sample]:
+            samples = [Sample(line.classified, read[line.entry], line.link()) for line in lines]
+            for entry in remembered:
+                save_corrections(entry.path, read[entry])
+            return keep(samples, progress)
+
+        if lines:
+            self._storing.start(work, self._finish)
+        self._refresh()
+
+    def _finish(self, kept: list[Sample]) -> None:
+        shell = self._shell
+        self.accept()
+        announce(shell, kept)
+
+    def _close_cancelled(self) -> None:
+        self._shell.refresh()
+        super().reject()
+
+    def _save_template(self) -> None:
+        if kind := self.table_page.kind:
+            save_template(self, self._saving, kind)
