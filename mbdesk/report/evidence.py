@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from reportlab.platypus import Flowable
 
@@ -10,15 +11,18 @@ from mbdesk.domain.case import Case
 from mbdesk.domain.result import Result
 from mbdesk.domain.shares import share
 from mbdesk.domain.terms import TumourCheck
+from mbdesk.domain.text import TextTable
 from mbdesk.figures import diagnosis, wording
 from mbdesk.figures.chart import Panel
 from mbdesk.figures.panels import evidence_panels, probability_panel, quality_panel
-from mbdesk.report import inks
+from mbdesk.report import fonts, inks
 from mbdesk.report.blocks import balanced, box, flow, gap, labelled, rule
 from mbdesk.report.typography import BODY, CELL, HEADING, TITLE, words
 
 # Print is sharper than a screen, so a chart stays legible in less height.
 CHART_SCALE = 0.85
+UNFOLDED_ROWS = 12
+FOLDED_COLUMNS = 3
 
 
 def evidence_page(case: Case, result: Result, alone: bool, width: float) -> list[Flowable]:
@@ -71,10 +75,22 @@ def _title(text: str) -> list[Flowable]:
 
 
 def _compact(panel: Panel) -> Panel:
-    chart = panel.chart
-    return (
-        replace(panel, chart=replace(chart, height=CHART_SCALE * chart.height)) if chart else panel
+    chart, table = panel.chart, panel.table
+    return replace(
+        panel,
+        chart=chart and replace(chart, height=CHART_SCALE * chart.height),
+        table=table and _folded(table),
     )
+
+
+def _folded(table: TextTable) -> TextTable:
+    """Sets the two halves of a long, narrow table side by side."""
+    if len(table.rows) <= UNFOLDED_ROWS or len(table.columns) > FOLDED_COLUMNS:
+        return table
+    middle = (len(table.rows) + 1) // 2
+    blank = ("",) * len(table.columns)
+    halves = zip_longest(table.rows[:middle], table.rows[middle:], fillvalue=blank)
+    return TextTable(table.columns * 2, tuple(left + right for left, right in halves))
 
 
 def _provenance(result: Result) -> list[tuple[str, str]]:
@@ -88,15 +104,14 @@ def _provenance(result: Result) -> list[tuple[str, str]]:
         f"Given a group: {share(validation.answered, validation.n)}. "
         f"Wrong among those: {share(validation.wrong, validation.answered)}."
     )
-    fitted = sum(sum(cohort.counts.values()) for cohort in card.cohorts)
     rows = [
         ("Model", f"{card.title} ({card.id}), version {card.version}. {card.paper}"),
-        ("Fitted on", f"{fitted:,} samples; the model pack lists the cohorts" if fitted else ""),
+        ("Fitted on", "; ".join(dict.fromkeys(each.credit or each.name for each in card.cohorts))),
         ("Validation", f"{levels} {validation.method}"),
         ("Accuracy", measured or ""),
         ("Site calibration", result.site_calibration),
         ("Model SHA-256", card.checksum),
-        ("Input", f"{source.name} ({source.format}), sample {result.sample}"),
+        ("Input", f"{fonts.or_withheld(source.name)} ({source.format}), sample {result.sample}"),
         ("Input SHA-256", source.sha256),
         ("Program", f"mbdesk {__version__}"),
     ]

@@ -59,6 +59,15 @@ def width(line: str, size: float, font: str = REGULAR) -> float:
     return sum(stringWidth(text, name, size) for name, text in runs(line, font))
 
 
+def or_withheld(name: str) -> str:
+    """For the name of a file or an account, which the user cannot respell and nobody treats by."""
+    try:
+        runs(name)
+    except InputError:
+        return "[name cannot be printed]"
+    return name
+
+
 @cache
 def _font_for(character: str, font: str) -> str | None:
     code, category = ord(character), unicodedata.category(character)

@@ -48,15 +48,17 @@ def _fitted(page: Page, width: float, room: float) -> list[Flowable]:
     excess = height_of(parts, width) / room
     if not 1 < excess <= MOST_SHRINKING:
         return parts
-    return [_Reduced(page(excess * width), excess * width, 1 / excess)]
+    return [_Reduced(page(excess * width), excess * width, width, room)]
 
 
 class _Reduced(Flowable):
-    def __init__(self, parts: list[Flowable], width: float, scale: float) -> None:
+    def __init__(self, parts: list[Flowable], set_at: float, width: float, room: float) -> None:
         super().__init__()
-        self._parts, self._full_width, self._scale = parts, width, scale
-        self.width, self.height = scale * width, scale * height_of(parts, width)
+        height = height_of(parts, set_at)
+        self._parts, self._set_at = parts, set_at
+        self._scale = min(width / set_at, room / height)
+        self.width, self.height = width, self._scale * height
 
     def draw(self) -> None:
         self.canv.scale(self._scale, self._scale)
-        stack(self.canv, self._parts, self._full_width, 0, self.height / self._scale)
+        stack(self.canv, self._parts, self._set_at, 0, self.height / self._scale)

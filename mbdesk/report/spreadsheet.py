@@ -8,6 +8,7 @@ from datetime import date, datetime
 from io import BytesIO, StringIO
 from itertools import chain, islice
 from numbers import Real
+from typing import Any
 
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.text import TextTable
@@ -38,13 +39,26 @@ def csv_bytes(table: Rows | TextTable, separator: str = ",", progress: Progress 
 
 def xlsx_bytes(sheets: Mapping[str, Rows | TextTable], progress: Progress = SILENT) -> bytes:
     from openpyxl import Workbook
+    from openpyxl.workbook.child import INVALID_TITLE_REGEX
+
+    book, output = Workbook(write_only=True), BytesIO()
+    try:
+        for name, table in sheets.items():
+            title = INVALID_TITLE_REGEX.sub(" ", name)[:LONGEST_SHEET_NAME]
+            _fill(book.create_sheet(title), table, progress)
+    finally:
+        # Also after Cancel: only saving deletes the temporary files that hold the rows.
+        book.save(output)
+    return output.getvalue()
+
+
+def _fill(sheet: Any, table: Rows | TextTable, progress: Progress) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
-    from openpyxl.workbook.child import INVALID_TITLE_REGEX
 
-    def stored(value: object) -> object:
+    def stored(value: object) -> Any:
         if isinstance(value, datetime) and value.tzinfo:
             value = value.isoformat(timespec="seconds")
         if not isinstance(value, str):
@@ -55,24 +69,18 @@ def xlsx_bytes(sheets: Mapping[str, Rows | TextTable], progress: Progress = SILE
             cell.quotePrefix = True
         return cell
 
-    book = Workbook(write_only=True)
-    for name, table in sheets.items():
-        sheet = book.create_sheet(INVALID_TITLE_REGEX.sub(" ", name)[:LONGEST_SHEET_NAME])
-        sheet.freeze_panes = "A2"
-        rows = iter(table.rows)
-        first = list(islice(rows, ROWS_MEASURED))
-        for number, column in enumerate(zip(table.columns, *first, strict=True), 1):
-            sheet.column_dimensions[get_column_letter(number)].width = _column_width(column)
-        heading: list = [stored(text) for text in table.columns]
-        for cell in heading:
-            cell.font = Font(bold=True)
-        sheet.append(heading)
-        for row in chain(first, rows):
-            progress.check()
-            sheet.append([stored(value) for value in row])
-    output = BytesIO()
-    book.save(output)
-    return output.getvalue()
+    sheet.freeze_panes = "A2"
+    rows = iter(table.rows)
+    first = list(islice(rows, ROWS_MEASURED))
+    for number, column in enumerate(zip(table.columns, *first, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = _column_width(column)
+    heading = [stored(text) for text in table.columns]
+    for cell in heading:
+        cell.font = Font(bold=True)
+    sheet.append(heading)
+    for row in chain(first, rows):
+        progress.check()
+        sheet.append([stored(value) for value in row])
 
 
 def _column_width(cells: Sequence[object]) -> int:

@@ -121,6 +121,8 @@ def _remarks(case: Case, width: float) -> list[Flowable]:
 def _quality(result: Result, width: float) -> list[Flowable]:
     table = quality_panel(result).table or TextTable((), ())
     rows = [("Tumour check", wording.tumour_check_words(result))]
+    if result.predicted_sex:
+        rows.append(("Sex of the sample", f"Looks {result.predicted_sex}."))
     if result.notes:
         rows.append(("Remarks", " ".join(note.message for note in result.notes)))
     return [*([text_table(table, width), gap(2)] if table.rows else []), labelled(rows, width)]
@@ -139,13 +141,14 @@ def _assay_card(result: Result, with_bars: bool) -> list[Flowable]:
     failed = [check.name for check in result.checks if check.failure]
     quality = f"failed ({'; '.join(failed)})" if failed else "passed"
     tumour_check = result.tumour_check.replace("_", " ")
+    sex = f" The sample looks {result.predicted_sex}." if result.predicted_sex else ""
     return [
         words(f"{wording.ASSAY_NAMES[result.assay]}, sample {result.sample}", LABEL),
         words(wording.headline(result), STRONG),
         words(wording.explanation(result), CELL),
         *(words(label, CELL, f"{title}:") for title, label in diagnosis.reported_subtypes(result)),
         *(_bars(result, 0.75 * BARS_HEIGHT) if with_bars else []),
-        words(f"Quality checks {quality}. Tumour check {tumour_check}.", CELL),
+        words(f"Quality checks {quality}. Tumour check {tumour_check}.{sex}", CELL),
         words(" ".join(note.message for note in result.notes), NOTE),
     ]
 
@@ -190,7 +193,7 @@ def _release(case: Case, width: float) -> list[Flowable]:
         return [rule(), words(text, BODY, "Preliminary, not signed.")]
     signer = [
         words("Reviewed and released by", LABEL),
-        words(f"(account {release.account})", BODY, release.signer),
+        words(f"(account {fonts.or_withheld(release.account)})", BODY, release.signer),
     ]
     issue = [
         words(f"{release.state.title()} report", LABEL),

@@ -10,7 +10,8 @@ import pytest
 from fhirclient.models.bundle import Bundle
 
 from mbdesk.domain.case import Case, Lab, Patient, Specimen
-from mbdesk.domain.errors import InputError
+from mbdesk.domain.errors import Cancelled, InputError
+from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Subtype
 from mbdesk.domain.terms import Assay, Evidence
 from mbdesk.report.fhir import fhir_bundle
@@ -32,6 +33,13 @@ def test_xlsx_stores_text_unchanged_and_never_as_a_formula():
     assert [cell.value for cell in names] == ["=name", *texts, "x"]
     assert {cell.data_type for cell in names} == {"s"}
     assert [cell.value for cell in values[-2:]] == [-1.5, None]
+
+
+def test_a_cancelled_xlsx_leaves_no_rows_in_the_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(Cancelled):
+        xlsx_bytes({"a": Rows(["name"], [["Ada"]])}, Progress(is_cancelled=lambda: True))
+    assert not list(tmp_path.iterdir())
 
 
 def test_csv_disarms_text_and_leaves_numbers():

@@ -12,6 +12,7 @@ from mbdesk.domain.result import Check, Subtype
 from mbdesk.domain.terms import Assay, Evidence, TumourCheck
 from mbdesk.domain.text import Reason
 from mbdesk.report.patient import render_report
+from mbdesk.workflows.classify import classify_examples
 from tests.cases.samples import ADA, AWKWARD
 from tests.report.invented import (
     AMENDED,
@@ -167,6 +168,11 @@ def test_a_name_that_would_print_wrongly_stops_the_report(name):
         render_report(case(patient=replace(ADA, name=name)), LAB)
 
 
+def test_an_unprintable_file_or_account_name_is_withheld_and_stops_nothing():
+    texts = pages(case(result(file="דוד"), release=replace(FINAL, account="דוד")))
+    assert all("[name cannot be printed]" in text for text in texts)
+
+
 def test_a_crowded_first_page_still_fits_and_a_long_comment_loses_nothing():
     crowded = replace(CLASSIC, comment="A finding of note. " * 30, reason="Discussed.")
     texts = pages(case(result(), result(assay=Assay.QPCR), findings=crowded, release=AMENDED))
@@ -204,3 +210,14 @@ def test_reports_made_at_the_same_time_do_not_mix():
         pdfs = pool.map(lambda n: render_report(case(patient=replace(ADA, name=n)), LAB), names)
     for name, pdf in zip(names, pdfs, strict=True):
         assert name in page_texts(pdf)[0]
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_each_assays_example_takes_two_pages_and_keeps_every_reading(paper):
+    for example in classify_examples():
+        texts = pages(
+            case(example.result, findings=CLASSIC, release=FINAL), replace(LAB, paper=paper)
+        )
+        assert len(texts) == 2, example.result.sample
+        for reading in example.result.readings:
+            assert all(row[0] in texts[1] for row in (reading.table.rows if reading.table else ()))
