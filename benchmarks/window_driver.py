@@ -1,11 +1,14 @@
 """Drives the real window through its event loop, and notes how long it goes unanswered."""
 
+import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from mbdesk.gui.charts.table import select_rows
 from mbdesk.gui.jobs import Job
 from mbdesk.gui.main_window import MainWindow
 
@@ -21,7 +24,9 @@ class Driver:
         self.do(lambda: None)
 
     def idle(self) -> bool:
-        return all(job.idle for job in self.window.findChildren(Job))
+        # Jobs end in threads first, and counting those is much quicker than finding every Job.
+        alone = threading.active_count() == 1
+        return alone and all(job.idle for job in self.window.findChildren(Job))
 
     def do(self, action: Callable[[], object], until: Callable[[], object] | None = None) -> float:
         """The seconds until the jobs that `action` starts have ended and all is painted."""
@@ -40,7 +45,7 @@ class Driver:
             was_done = done
 
         timer.timeout.connect(beat)
-        QTimer.singleShot(0, lambda: (action(), timer.start()))
+        QTimer.singleShot(0, lambda: (timer.start(), action()))
         loop.exec()
         timer.timeout.disconnect()
         return last - start
@@ -50,7 +55,18 @@ class Driver:
         return stall
 
     def select(self, row: int) -> float:
-        return self.do(lambda: self.window.cases.worklist.table.selectRow(row))
+        cases, shown = self.window.cases, []
+        connection = cases.case_view.shown.connect(lambda case_id: shown.append(case_id))
+        seconds = self.do(lambda: cases.worklist.table.selectRow(row), until=lambda: shown)
+        cases.disconnect(connection)
+        return seconds
+
+    def select_first(self, count: int) -> None:
+        self.do(lambda: select_rows(self.window.cases.worklist.table, list(range(count))))
+
+    def import_file(self, path: Path) -> float:
+        seconds = self.do(lambda: self.window.open_paths([path]))
+        return seconds + self.do(self.dialog().import_button.click)
 
     @staticmethod
     def dialog():
