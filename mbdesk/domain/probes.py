@@ -3,6 +3,7 @@
 import re
 
 HIGHEST_DETECTION_P = 0.05
+BACKGROUND_ENDINGS = ("00", "50")
 
 _EPIC_V2_SUFFIX = re.compile(r"_[TB][CO][12]\d+$", re.I)
 
@@ -18,4 +19,4 @@ def bare_probe(identifier: str) -> str:
 
 def is_background_probe(probe: str) -> bool:
     """One probe in fifty, chosen by its id alone, stands for the array as a whole."""
-    return probe.endswith(("00", "50")) and probe.startswith("cg")
+    return probe.endswith(BACKGROUND_ENDINGS) and probe.startswith("cg")

@@ -81,7 +81,7 @@ class PlateWell:
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """The user's corrections. None means that mbdesk works it out; rows and columns count from 0."""
+    """The user's corrections. None means that mbdesk works it out. Indexes count from 0."""
 
     assay: Assay | None = None
     sheet: str | None = None

@@ -173,8 +173,8 @@ def _notes(
     elif repeated := len(ids) - unknown - len(merger.keys):
         yield Reason(
             "duplicates_merged",
-            f"{repeated:,} rows repeated a gene. A current symbol was preferred to an alias, "
-            "and then the highest value was used.",
+            f"{repeated:,} of the rows repeated a gene. A current symbol was preferred to an "
+            "alias, and then the highest value was used.",
         )
     dates = {
         identifier: matches.genes[row]

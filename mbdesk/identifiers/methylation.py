@@ -23,10 +23,11 @@ def methylation_profiles(table: Table) -> Iterator[Profile]:
         message = f"{merger.merged_rows:,} replicate probes were averaged with their twins."
         notes = (*notes, Reason("replicates_averaged", message))
     for position, sample in enumerate(table.samples):
-        column = table.values[:, position]
+        column = np.ascontiguousarray(table.values[:, position])
         are_m_values = table.unit is Unit.M_VALUE or _look_like_m_values(column)
         if are_m_values:
             column = 1 / (1 + np.exp2(-column.clip(-60, 60)))
+        column = np.where(np.isinf(column), np.nan, column)
         yield Profile(
             sample,
             table.assay,

@@ -12,25 +12,26 @@ from mbdesk.domain.table import Table, Unit, WellRole
 from mbdesk.identifiers import genes
 from mbdesk.identifiers.merging import Merger
 
-_CONTROL_PROBE = re.compile(r"(POS|NEG)_[A-H]\b.*", re.I)
 _DYE = r"FAM|VIC|HEX|ROX|JOE|NED|CY5|TAMRA|SYBR(?: ?GREEN)?"
+_MEASURE = r"(?:MEAN |D|DELTA ?|Δ)?C[TQP]"
 _DECORATION = re.compile(
-    rf"^(?:{_DYE}|HS|HUMAN)[-_@ ]+|[-_ (]*(?:HS\d{{8}}_\w\w|SYBR)\)?$|[-_ (]+(?:{_DYE})\)?$", re.I
+    rf"^(?:{_DYE}|HS|HUMAN)[-_@ ]+|[-_ (]*(?:HS\d{{8}}_\w\w|SYBR)\)?$|"
+    rf"[-_ (]+(?:{_DYE}|{_MEASURE})\)?$|(?<=\d)[_. ][1-4]$",
+    re.I,
 )
-_LABORATORY_NAMES = {"ACTIN": "ACTB", "BACTIN": "ACTB", "BETAACTIN": "ACTB", "ΒACTIN": "ACTB"}
+_GAP_BEFORE_NUMBER = re.compile(r"(?<=[A-Z])[-_ ](?=\d)")
+_ACTIN = re.compile(r"((B|BETA|Β)[-_ ]?)?ACTIN")
 
 
 def target_names(targets: Sequence[str]) -> list[str]:
-    """Current symbols, whatever dye or assay number was typed beside the gene."""
-    plain = [_DECORATION.sub("", target.strip()) for target in targets]
-    plain = [_LABORATORY_NAMES.get(re.sub(r"[-_ ]", "", name.upper()), name) for name in plain]
+    """Current symbols, whatever dye, assay number or replicate was typed beside the gene."""
+    typed = [target.strip().upper() for target in targets]
+    plain = [_DECORATION.sub("", _DECORATION.sub("", name)) for name in typed]
+    plain = ["ACTB" if _ACTIN.fullmatch(name) else name for name in plain]
+    joined = [_GAP_BEFORE_NUMBER.sub("", name) for name in plain]
     return [
-        target.strip().upper()
-        if _CONTROL_PROBE.fullmatch(target) or target.strip().isdigit()
-        else exact or undecorated or target.strip().upper()
-        for target, exact, undecorated in zip(
-            targets, genes.resolve(targets), genes.resolve(plain), strict=True
-        )
+        name if name.isdigit() else next(filter(None, symbols), name)
+        for name, *symbols in zip(typed, *map(genes.resolve, (typed, plain, joined)), strict=True)
     ]
 
 
@@ -48,6 +49,7 @@ def panel_profiles(table: Table, reference_genes: Sequence[str]) -> Iterator[Pro
         if well.role is WellRole.SAMPLE:
             by_sample[well.sample].append(well)
     for sample, column in zip(table.samples, table.values.T, strict=True):
+        column = np.where(np.isinf(column), np.nan, column)
         own = by_sample[sample]
         if sample in controls and not own:
             continue

@@ -1,6 +1,6 @@
 """Parses the rows of a table in blocks, quickly where they are regular and with care where not."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from mbdesk.domain.errors import InputError
 from mbdesk.domain.table import IdKind
 from mbdesk.readers.geometry import Geometry, is_text, is_value
 from mbdesk.readers.numbers import NumberFormat
+from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import MASK, Block, cell_at, quoted
 
@@ -33,38 +34,30 @@ class Body:
         self._labels, self._values = labels, values
         self._least_width = max([*labels, *values]) + 1
         self._has_gaps = False
-        self.numbers = NumberFormat(
-            self._sheet.place(), request.options.decimal_comma, self._sheet.separator
-        )
-        self.skipped_probes = 0
+        self.numbers = NumberFormat(self._sheet, request.options.decimal_comma)
         self.text_rows: list[int] = []
         self.last_line = ""
         self.ends_in_mid_line = False
 
-    def parts(self, keep: Callable[[str], bool] | None = None) -> Iterator[Part]:
-        """Rows whose id `keep` rejects are counted and not parsed."""
+    def parts(self, probes: ProbeFilter | None = None) -> Iterator[Part]:
         last_row = 0
         for block in self._sheet.blocks(self._geometry.first_row, self._request.progress):
-            self.ends_in_mid_line = block.ends_in_mid_line
-            filled = [row for row, line in enumerate(block.lines) if line]
-            if filled:
-                last_row, self.last_line = block.first_row + filled[-1], block.lines[filled[-1]]
-            rows = self._wanted(block, filled, keep) if keep else filled
+            lines, self.ends_in_mid_line = block.lines, block.ends_in_mid_line
+            last = next((row for row in reversed(range(len(lines))) if lines[row]), None)
+            if last is not None:
+                last_row, self.last_line = block.first_row + last, lines[last]
+            if probes:
+                rows = probes.kept(self._from_id(lines))
+            else:
+                rows = [row for row, line in enumerate(lines) if line]
             if rows := self._regular(block, rows):
                 yield self._parsed(block, rows)
+        # A truncated file shows in its last row, wanted or not.
         self._is_data(last_row, self.last_line)
 
-    def _wanted(self, block: Block, rows: list[int], keep: Callable[[str], bool]) -> list[int]:
-        separator, column, lines = self._sheet.separator, self._labels[0], block.lines
-        kept = []
-        for row in rows:
-            cells = lines[row].split(separator, column + 1)
-            probe = cells[column].strip().lower() if len(cells) > column else ""
-            if keep(probe):
-                kept.append(row)
-            elif probe.startswith(("cg", "ch.", "rs")):
-                self.skipped_probes += 1
-        return kept
+    def _from_id(self, lines: list[str]) -> list[str]:
+        separator, column = self._sheet.separator, self._labels[0]
+        return [line.split(separator, column)[-1] for line in lines] if column else lines
 
     def _regular(self, block: Block, rows: list[int]) -> list[int]:
         separator, lines = self._sheet.separator, block.lines
@@ -85,9 +78,13 @@ class Body:
             return True
         cells = self._sheet.cells(line)
         if not any(is_value(cell) for cell in cells[1:]) or cells[0].startswith(("#", "!")):
-            is_feature = bool(self._labels) and self._is_feature(cell_at(cells, self._labels[0]))
-            if not is_feature or count >= self._least_width:
-                return is_feature
+            label = cell_at(cells, self._labels[0]) if self._labels else ""
+            if not label or " " in label or label.startswith(("#", "!", "[", "<")):
+                return False
+            if count >= self._least_width:
+                return True
+            if not ((self.ends_in_mid_line and line == self.last_line) or self._is_feature(label)):
+                return False
         elif count >= self._least_width and not any(map(is_value, cells[width:])):
             return True
         cause = (
@@ -114,11 +111,8 @@ class Body:
             parsed = [self._carefully(block.first_row + row, block.lines[row]) for row in rows]
             lines = [line for line, row in zip(lines, parsed, strict=True) if row is not None]
             values = np.array([row for row in parsed if row is not None], dtype=np.float64)
-        separator = self._sheet.separator
-        labels = [
-            [line.split(separator, c + 1)[c].strip().replace(MASK, separator) for line in lines]
-            for c in self._labels
-        ]
+        separator, tidy = self._sheet.separator, self._sheet.tidy
+        labels = [[tidy(line.split(separator, c + 1)[c]) for line in lines] for c in self._labels]
         return Part(labels, values.reshape(len(lines), len(self._values)))
 
     def _cells(self, lines: list[str], most: int) -> Iterator[str]:

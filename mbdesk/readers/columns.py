@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.table import IdKind, Recognition
+from mbdesk.readers import limits
 from mbdesk.readers.dialects import Dialect
 from mbdesk.readers.geometry import Geometry, is_value
 from mbdesk.readers.headings import (
@@ -99,12 +100,18 @@ def _label_columns(geometry: Geometry) -> list[int]:
 def samples_are_in_rows(geometry: Geometry, ids: Ids, request: Request) -> bool:
     if request.options.samples_in_rows is not None:
         return request.options.samples_in_rows
+    if ids.recognition.kind is IdKind.CPG:
+        return False
     across = [heading for heading in geometry.headings[1:300] if heading]
     down = geometry.column(ids.column) if ids.column is not None else []
-    lead = _weight(request.recognise(across), across) - _weight(ids.recognition, down)
+    found = request.recognise(across)
     corner = plain(geometry.headings[ids.column]) if ids.column is not None else ""
+    # Samples too are called S1, WNT2 or 104, so a few headings must all but be genes.
+    is_credible = found.share > (0.8 if len(down) > 10 * len(across) else 0.5) or len(across) > 100
+    is_credible &= len(across) >= (20 if found.kind is IdKind.ENTREZ else 2)
+    lead = is_credible * _weight(found, across) - _weight(ids.recognition, down)
     lead += 0.3 * bool(SAMPLE.fullmatch(corner)) - 0.3 * bool(FEATURE.fullmatch(corner))
-    return lead > 0 or len(geometry.headings) > 5000
+    return lead > 0 or len(geometry.headings) > limits.SAMPLES
 
 
 def _weight(recognition: Recognition, ids: list[str]) -> float:
@@ -129,7 +136,8 @@ def sample_name_column(geometry: Geometry, request: Request) -> int | None:
     ]
     by_heading.sort(key=lambda column: not headings[column].startswith("sample"))
     labels.sort(key=lambda column: column not in geometry.text_columns)
-    return next(iter(by_heading + labels), None)
+    unheaded = [0] if headings[0] in ("", "id") and any(geometry.column(0)) else []
+    return next(iter(by_heading + labels + unheaded), None)
 
 
 def feature_columns(geometry: Geometry, names: int | None, request: Request) -> list[int]:
@@ -206,6 +214,8 @@ def _best_measure(parts: dict[int, tuple[str, Measure | None]], geometry: Geomet
         heading = geometry.headings[column]
         if has_plain and measure in _VALUE_MEASURES and stem and stems[stem] == 1:
             measure = measure if _UNMISTAKABLE.search(heading) else None
+        if measure is Measure.CQ and not stem and len(parts) > 1:
+            measure = None
         by_measure.setdefault(measure, []).append(column)
     if Measure.UNMETHYLATED not in by_measure and Measure.METHYLATED in by_measure:
         by_measure.setdefault(None, []).extend(by_measure.pop(Measure.METHYLATED))
@@ -214,7 +224,7 @@ def _best_measure(parts: dict[int, tuple[str, Measure | None]], geometry: Geomet
         best = None
     columns = sorted(by_measure.get(best, []))
     names = [parts[column][0] if best else geometry.headings[column] for column in columns]
-    companions = {
+    companions: dict[Measure, list[int | None]] = {
         measure: _paired(
             columns, names, {column: parts[column][0] for column in by_measure[measure]}
         )

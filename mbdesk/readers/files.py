@@ -19,7 +19,7 @@ from mbdesk.readers import limits
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile)
-_UNSUPPORTED = (NotImplementedError, UnicodeDecodeError)
+_UNSUPPORTED = (NotImplementedError, ValueError)
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")
 _DOCUMENT_ENTRIES = {"[content_types].xml", "mimetype", "rdml_data.xml"}
 
@@ -103,7 +103,7 @@ def _files_in(path: Path) -> Iterator[Path]:
         return
     # A zip that cannot be listed stays in the list, and is explained when it is read.
     with suppress(OSError, *_DAMAGE, *_UNSUPPORTED):
-        if not path.is_file():
+        if not path.is_file() or not _starts_as_zip(path):
             return
         with zipfile.ZipFile(path) as archive:
             if (
@@ -115,6 +115,12 @@ def _files_in(path: Path) -> Iterator[Path]:
                 parts = _parts(entry)
                 if not entry_name(entry).endswith("/") and parts and not _is_litter(parts):
                     yield path.joinpath(*parts)
+
+
+def _starts_as_zip(path: Path) -> bool:
+    """Other files, such as old workbooks, may have a zip inside them."""
+    with path.open("rb") as stream:
+        return stream.read(2) == b"PK"
 
 
 def _parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:

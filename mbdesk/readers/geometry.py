@@ -15,6 +15,7 @@ from mbdesk.readers.sheet import NoTable, cell_at
 # A table with a column for each probe is judged by its two ends.
 COLUMNS_EXAMINED = 100
 HEADER_SEARCH_ROWS = 30
+HEADING_WORD, BLANK = 1.0, 0.3
 
 Row = tuple[int, list[str]]
 
@@ -59,11 +60,11 @@ def find_geometry(request: Request) -> Geometry:
             "probe and a column for each sample."
         )
     typical = with_values[len(with_values) // 2 :]
-    width = max(Counter(map(len, typical)).items(), key=lambda item: item[::-1])[0]
+    width = Counter(map(len, (*typical, *with_values))).most_common(1)[0][0]
     limits.require(sheet.file_name, width, limits.COLUMNS, "columns")
     numeric = [column for column in _examined(width) if _leaning(typical, column) > 0]
     if chosen is None:
-        first = _first_data_row(rows, numeric)
+        first = _first_data_row(rows, numeric[:: len(numeric) // 20 + 1])
         header = _header(rows, first, numeric, request)
     elif rows[0][0] == chosen:
         first, header = 1, 0
@@ -97,62 +98,69 @@ def _has_values(cells: list[str]) -> bool:
 
 def _leaning(rows: list[list[str]], column: int) -> int:
     """Positive for a column of numbers, negative for one of text."""
-    cells = [cell_at(row, column) for row in rows[:: len(rows) // 60 + 1]]
+    cells = [cell_at(row, column) for row in rows[:: len(rows) // 40 + 1]]
     return sum(1 if is_value(cell) else -(cell.lower() not in MISSING) for cell in cells)
 
 
 def _first_data_row(rows: list[Row], numeric: list[int]) -> int:
-    """A line of a preamble may look like data, but the row after it does not."""
+    """The first row of numbers that starts the table: its header, if samples go by numbers."""
 
     def is_data(cells: list[str]) -> bool:
         values = [cell_at(cells, column) for column in numeric]
         numbers, blanks = sum(map(is_value, values)), values.count("")
-        return numbers > sum(map(is_text, values)) and blanks <= len(values) / 2 and any(cells[1:])
+        return numbers > sum(map(is_text, values)) and blanks <= len(values) / 2
 
     shaped = [is_data(cells) for _, cells in rows]
+    # A line of a preamble may look like data, but the row after it does not.
     runs = (row for row in range(len(rows) - 1) if shaped[row] and shaped[row + 1])
     first = next(runs, shaped.index(True) if any(shaped) else len(rows) - 1)
-    # A heading word in the corner marks a header even among numbers.
-    return next((row for row in (first + 1, first + 2) if _is_cornered(rows, row, shaped)), first)
+    for row in range(first + 1, min(first + 4, len(rows) - 1)):
+        follows_gap = rows[row][0] > rows[row - 1][0] + 1
+        corner = _corner(rows[row][1], rows[row + 1][1])
+        if corner == HEADING_WORD or (corner == BLANK and follows_gap):
+            return row
+    return first
 
 
-def _is_cornered(rows: list[Row], row: int, shaped: list[bool]) -> bool:
-    return row < len(rows) - 1 and shaped[row] and _has_heading_word(rows[row][1])
+def _corner(cells: list[str], below: list[str]) -> float:
+    """How strongly the cell above the ids says that its row is the header."""
+    column = next((column for column, cell in enumerate(below) if cell), 0)
+    if _has_heading_word(cells):
+        return HEADING_WORD
+    return 0 if cell_at(cells, column) else BLANK
 
 
 def _has_heading_word(cells: list[str]) -> bool:
     corner = plain(next((cell for cell in cells if cell), ""))
-    return bool(FEATURE.fullmatch(corner) or SAMPLE.fullmatch(corner))
+    return bool(FEATURE.fullmatch(corner) or SAMPLE.fullmatch(corner) or corner == "description")
 
 
 def _header(rows: list[Row], first: int, numeric: list[int], request: Request) -> int | None:
     """The row above the data that gives most columns a name of their own."""
+    cells, below = rows[first][1], rows[min(first + 1, len(rows) - 1)][1]
 
-    def merit(row: int) -> tuple[float, bool, bool, int]:
-        cells = rows[row][1]
-        shifts = (0, 1) if len(cells) + 1 == len(rows[first][1]) else (0,)
-        named = [
-            len({cell_at(cells, column - shift) for column in numeric if column >= shift} - {""})
+    def merit(row: int) -> tuple[float, bool, int]:
+        above = rows[row][1]
+        shifts = (0, 1) if len(above) + 1 == len(cells) else (0,)
+        named = max(
+            len({cell_at(above, column - shift) for column in columns if column >= shift} - {""})
             for shift in shifts
-        ]
-        is_header = _has_heading_word(cells) and max(named) > 0
-        return (
-            max(named) / max(len(numeric), 1) + is_header,
-            not _has_values(cells[1:]),
-            bool(cells[0]),
-            row,
         )
+        score = named / max(len(columns), 1) + _corner(above, cells) * bool(named)
+        return score, rows[first][0] - rows[row][0] == first - row, row
 
-    cells = rows[first][1]
-    if _has_heading_word(cells):
-        return first
+    columns = [column for column in numeric if column]
+    corner = _corner(cells, below)
     best = max(range(max(first - HEADER_SEARCH_ROWS, 0), first), key=merit, default=None)
-    if best is not None and merit(best)[0] >= 0.4:
+    score, adjoins, _ = (0.0, False, 0) if best is None else merit(best)
+    if corner == HEADING_WORD or (corner == BLANK and not (adjoins and score >= 1)):
+        return first
+    if score >= 0.4:
         return best
     # The samples' names are numbers, or there is no header.
     labels = [cell for cell in cells if is_text(cell)]
     known = cells[0].startswith("N_") or request.recognise(labels[:1]).kind is not IdKind.UNKNOWN
-    return first if not cells[0] or (sum(map(is_value, cells[1:])) > 1 and not known) else None
+    return first if sum(map(is_value, cells[1:])) > 1 and not known else None
 
 
 def _aligned(header: list[str], width: int, body: list[list[str]], numeric: list[int]) -> list[str]:

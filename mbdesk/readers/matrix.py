@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mbdesk.domain.arrays import Floats
 from mbdesk.domain.errors import InputError
-from mbdesk.domain.probes import HIGHEST_DETECTION_P, is_background_probe
+from mbdesk.domain.probes import HIGHEST_DETECTION_P
 from mbdesk.domain.table import Table, Unit
 from mbdesk.domain.terms import Assay
 from mbdesk.readers import limits
@@ -18,6 +18,7 @@ from mbdesk.readers.geo import require_complete, series_facts
 from mbdesk.readers.headings import CODE_CLASS, LENGTH, SUMMARY, Measure, plain
 from mbdesk.readers.nanostring import code_classes
 from mbdesk.readers.plan import Plan, make_plan
+from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.qpcr_wide import read_wide
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import NoTable, quoted
@@ -25,7 +26,7 @@ from mbdesk.readers.sheet import NoTable, quoted
 # Illumina's constant, which steadies the beta of a probe with little signal.
 SIGNAL_OFFSET = 100
 
-_UNITS = {
+_UNITS: dict[Measure | None, Unit] = {
     Measure.TPM: Unit.TPM,
     Measure.FPKM: Unit.TPM,
     Measure.COUNTS: Unit.COUNTS,
@@ -83,11 +84,16 @@ def _down(request: Request, plan: Plan) -> tuple[Table, Body]:
     elif length_column is not None and length_column not in plan.geometry.text_columns:
         columns.append(length_column)
     body = Body(request, plan.geometry, labels, columns)
-    parts = body.parts(_probe_filter(request, plan))
+    probes = _probe_filter(request, plan)
+    parts = body.parts(probes)
     if plan.assay is Assay.METHYLATION:
         parts = (Part(part.labels, _betas(part.values, columns, plan, request)) for part in parts)
     width = len(samples.columns) if plan.assay is Assay.METHYLATION else len(columns)
     texts, values = _gathered(parts, len(labels), width, plan, request)
+    while (
+        texts[0] and SUMMARY.fullmatch(plain(texts[0][-1])) and plan.assay is not Assay.EXPRESSION
+    ):
+        texts, values = [column[:-1] for column in texts], values[:-1]
     features, genes = texts[0], texts[1] if plan.ids.gene_column is not None else None
     if genes:
         features = [feature or gene for feature, gene in zip(features, genes, strict=True)]
@@ -97,11 +103,11 @@ def _down(request: Request, plan: Plan) -> tuple[Table, Body]:
         features,
         tuple(samples.names),
         values[:, : len(samples.columns)],
-        _UNITS[samples.measure] if samples.measure in _UNITS else plan.dialect.unit,
+        _UNITS.get(samples.measure, plan.dialect.unit),
         gene_ids=genes,
         lengths=values[:, -1] if width > len(samples.columns) else None,
         code_classes=texts[-1] if class_column is not None else None,
-        skipped_features=body.skipped_probes,
+        skipped_features=probes.skipped if probes else 0,
     )
     return table, body
 
@@ -109,8 +115,9 @@ def _down(request: Request, plan: Plan) -> tuple[Table, Body]:
 def _across(request: Request, plan: Plan) -> tuple[Table, Body]:
     """Each row is a sample."""
     headings, every = plan.geometry.headings, plan.layout.value_columns
-    keep = _probe_filter(request, plan)
-    columns = [column for column in every if not keep or keep(headings[column].lower())] or [*every]
+    probes = _probe_filter(request, plan)
+    kept = probes.kept([headings[column] for column in every]) if probes else []
+    columns = [every[position] for position in kept] or list(every)
     labels = [] if plan.layout.id_column is None else [plan.layout.id_column]
     body = Body(request, plan.geometry, labels, columns)
     texts, values = _gathered(body.parts(), len(labels), len(columns), plan, request)
@@ -149,13 +156,9 @@ def _gathered(
     return texts, np.frombuffer(buffer, precision).reshape(-1, width)
 
 
-def _probe_filter(request: Request, plan: Plan) -> Callable[[str], bool] | None:
-    """Ten characters are a cg id without EPIC v2's suffix."""
+def _probe_filter(request: Request, plan: Plan) -> ProbeFilter | None:
     wanted = request.wanted(plan.assay) if request.wanted and plan.has_cpg_ids else None
-    if wanted is None:
-        return None
-    stems = {probe[:10].lower() for probe in wanted}
-    return lambda probe: probe[:10] in stems or is_background_probe(probe[:10])
+    return None if wanted is None else ProbeFilter(wanted)
 
 
 def _betas(values: Floats, columns: list[int], plan: Plan, request: Request) -> Floats:

@@ -122,7 +122,7 @@ def _table(
             f"{sheet.file_name} is a PlexSet lane, in which eight samples are pooled. Separate "
             "them in nSolver, and export a table with a column for each sample."
         )
-    numbers = NumberFormat(sheet.place(), request.options.decimal_comma, sheet.separator)
+    numbers = NumberFormat(sheet, request.options.decimal_comma)
     numbers.learn(cell_at(cells, column) for _, cells in rows for column in samples)
     values = np.empty((len(rows), len(samples)))
     for position, (row, cells) in enumerate(rows):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from mbdesk.domain.table import AmbiguousNumbers
 from mbdesk.domain.text import Reason
-from mbdesk.readers.sheet import quoted
+from mbdesk.readers.sheet import Sheet, quoted
 
 MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "-", "--", "–", ".", "?", "missing"}
 MISSING |= {"#n/a", "#nv", "#num!", "#value!", "#div/0!", "n.a.", "nd", "n.d."}
@@ -39,11 +39,9 @@ def small_number(cell: str) -> float:
 
 
 class NumberFormat:
-    def __init__(self, place: str, decimal_comma: bool | None, separator: str) -> None:
+    def __init__(self, sheet: Sheet, decimal_comma: bool | None) -> None:
         self.decimal = None if decimal_comma is None else ".,"[decimal_comma]
-        self._place = place
-        # Semicolons separate cells where the comma is the decimal mark and the point groups.
-        self._doubtful_marks = ",." if separator == ";" else ","
+        self._sheet = sheet
         self._may_group = decimal_comma is not None
 
     @property
@@ -61,18 +59,23 @@ class NumberFormat:
         self._may_group = any(re.match(r"[-+]?\d{3}|.*[.,]\d{3}[.,]", cell) for cell in numbers)
         if votes:
             self.decimal = max(".,", key=votes.count)
+            # Where both marks are decimal ones, as in a workbook half of text, neither groups.
+            self._may_group &= _OTHER[self.decimal] not in votes
         elif marked:
-            self.decimal = self._mark_without_proof(marked, len(whole))
+            self.decimal = self._mark_without_proof(marked, whole)
 
-    def _mark_without_proof(self, marked: list[str], whole: int) -> str:
+    def _mark_without_proof(self, marked: list[str], whole: list[str]) -> str:
         """Counts lie beside whole numbers under 1,000; three decimals would be on every number."""
         mark = marked[0][-4]
-        if mark == "." and ("." not in self._doubtful_marks or not whole):
+        if mark == "." and (self._sheet.name or not whole):
             return mark
-        if len(marked) >= ENOUGH_CELLS and all(cell[-4] == mark for cell in marked):
-            if self._may_group and whole > len(marked) / 10:
+        if all(cell[-4] == mark for cell in marked):
+            if len(whole) >= ENOUGH_CELLS and max(map(len, whole)) == 3:
                 return _OTHER[mark]
-            if whole < len(marked) / 100:
+            if len(marked) >= ENOUGH_CELLS and len(whole) < len(marked) / 100:
+                return mark
+            # Semicolons separate cells where the comma is the decimal mark and the point groups.
+            if mark == "." and self._sheet.separator != ";":
                 return mark
         raise self._ambiguous(marked[0])
 
@@ -91,7 +94,7 @@ class NumberFormat:
 
     def _ambiguous(self, cell: str) -> AmbiguousNumbers:
         return AmbiguousNumbers(
-            f"{self._place}: {quoted(cell)} could have a decimal mark or a thousands separator, "
+            f"{self._sheet.place()}: {quoted(cell)} could have a decimal mark or a thousands separator, "
             "and the rest of the table does not settle which. Choose the number format in the "
             "import window, or save the file without thousands separators."
         )

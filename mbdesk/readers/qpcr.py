@@ -26,7 +26,8 @@ _NAMES = {
     rf"pos(itive)?{_CONTROL}?|{_CONTROL}",
 }
 _ROLES = {role: re.compile(rf"({names})\d*") for role, names in _NAMES.items()}
-_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|std)(?![a-z])|[ _(]-rt\b", re.I)
+_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|^std)(?![a-z])|[ _(]-rt\b", re.I)
+_NO_CROSSING = (0, -1, 999)
 
 
 def role_of(sample_name: str, task: str = "") -> WellRole:
@@ -91,9 +92,9 @@ def table_of_wells(wells: Sequence[Well], source: Source, unit: Unit = Unit.CQ) 
     samples = {name: column for column, name in enumerate(_named([w.sample for w in wells]))}
     targets = {name: row for row, name in enumerate(_named([w.target for w in wells]))}
     limits.require(source.name, len(samples) * len(targets), limits.TEXT_CELLS, "cells")
-    # Instruments write 0 or -1 for a curve that never crossed the threshold.
+    # Instruments write 0, -1 or 999 for a curve that never crossed the threshold.
     run = [
-        replace(well, cq=None) if unit is Unit.CQ and well.cq is not None and well.cq <= 0 else well
+        replace(well, cq=None) if unit is Unit.CQ and well.cq in _NO_CROSSING else well
         for well in wells
         if well.cq is None or not math.isnan(well.cq)
     ]

@@ -47,6 +47,7 @@ _MAKERS = {
 _BLANK_IS_UNDETERMINED = ("Bio-Rad CFX", "Roche LightCycler", "Rotor-Gene")
 _BLOCK_TITLE = re.compile(r"analysis of .*?\((?!Page \d+\))(.+)\)", re.I)
 _WELL = re.compile(r"[A-Z]{0,2}\d{1,4}(\.0)?", re.I)
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _PLACEHOLDER = re.compile(r"sample \d+", re.I)
 
 
@@ -67,7 +68,7 @@ class Header:
     def has_wells(self) -> bool:
         """A gene called CP or a sample called CT does not make a table one of wells."""
         others = sum(bool(self.columns[field]) for field in ("sample", "target", "position"))
-        is_bare = sum(map(bool, self.headings)) <= 3 and len(self.columns["cq"]) == 1
+        is_bare = sum(map(bool, self.headings)) == 2 and len(self.columns["cq"]) == 1
         fits = bool(self.columns["cq"]) and len(self.headings) <= WIDEST_EXPORT
         return fits and others >= (1 if is_bare else 2)
 
@@ -204,7 +205,7 @@ def _wells(
                 "commas, save the file with semicolons or tabs, or as xlsx."
             )
         # In a typed table, merged cells name only the first row of each sample.
-        sample = field["sample"] or ("" if has_positions else sample)
+        sample = _WHOLE_NUMBER.sub(r"\1", field["sample"]) or ("" if has_positions else sample)
         omitted = plain(field["omitted"]) in ("true", "1", "yes", "y", "wahr", "vrai")
         omitted |= plain(field["included"]) in ("false", "0", "no", "n", "falsch", "faux")
         position = well_position(field["position"].removesuffix(".0"))

@@ -1,5 +1,6 @@
 """qPCR tables that people make, with a cell for each reaction. A repeated name is a replicate."""
 
+import math
 import re
 from dataclasses import replace
 from statistics import median
@@ -15,6 +16,7 @@ from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import cell_at
 
+_GAPS = ("n/a", "nan")
 _REPLICATE = re.compile(r"[ _.(-]+rep(licate)?[ _.]?\d\)?$", re.I)
 
 
@@ -39,7 +41,9 @@ def read_wide(request: Request, plan: Plan) -> Table:
         for heading, text in zip(plan.samples.names, texts, strict=True):
             names = (label, heading) if plan.layout.samples_in_rows else (heading, label)
             sample, target = (_REPLICATE.sub("", name) for name in names)
-            wells.append(Well(sample, target, cq_in(text, sheet.place(row)), role=role_of(sample)))
+            # In a grid, N/A and NaN fill the gaps: they must not pass for a silent gene.
+            cq = math.nan if text.lower() in _GAPS else cq_in(text, sheet.place(row))
+            wells.append(Well(sample, target, cq, role=role_of(sample)))
         limits.require(sheet.file_name, len(wells), limits.WELLS, "wells")
     unit = request.options.unit or _unit_of(wells)
     name = "Table of delta Cq" if unit is Unit.DELTA_CQ else "Table of Cq"
@@ -51,5 +55,5 @@ def read_wide(request: Request, plan: Plan) -> Table:
 
 def _unit_of(wells: list[Well]) -> Unit:
     """Most genes need over 16 cycles, and few lie as far as that from their reference."""
-    values = [well.cq for well in wells if well.cq and well.cq == well.cq]
+    values = [well.cq for well in wells if well.cq and not math.isnan(well.cq)]
     return Unit.DELTA_CQ if values and median(values) < LOWEST_TYPICAL_CQ else Unit.CQ

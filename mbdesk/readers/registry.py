@@ -153,7 +153,7 @@ def _refuse_descriptions(request: Request) -> None:
         is_header = (
             any(SAMPLE.fullmatch(plain(cell)) for cell in cells) and sum(map(bool, cells)) > 1
         )
-        if is_header and request.recognise(cells).share < 0.5:
+        if is_header and "target" not in map(plain, cells) and request.recognise(cells).share < 0.5:
             _refuse_sample_sheet(request)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
+from unicodedata import normalize
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT, Progress
@@ -14,6 +15,9 @@ MASK = "\x1f"
 COMMENT_MARKS = ("#", "!", "^", "*")
 HEAD_ROWS = 300
 HEAD_CHARACTERS = 2 * limits.MB
+
+# East Asian keyboards type full-width letters and digits; pasted text brings invisible marks.
+_NARROW = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | {0x200B: None, 0xFEFF: None}
 
 
 class NoTable(InputError):
@@ -26,6 +30,7 @@ class Block:
     lines: list[str]
     done: float
     """The share of the file that has been read."""
+    has_quotes: bool = False
     ends_in_mid_line: bool = False
 
 
@@ -38,8 +43,13 @@ class Sheet:
     read_blocks: Callable[[], Iterator[Block]]
 
     def cells(self, line: str) -> list[str]:
-        cells = list(map(str.strip, line.split(self.separator)))
-        return [cell.replace(MASK, self.separator) for cell in cells] if MASK in line else cells
+        if line.isascii() and MASK not in line and "\0" not in line:
+            return list(map(str.strip, line.split(self.separator)))
+        return list(map(self.tidy, line.split(self.separator)))
+
+    def tidy(self, cell: str) -> str:
+        cell = cell.replace(MASK, self.separator).replace("\0", "")
+        return (cell if cell.isascii() else normalize("NFC", cell.translate(_NARROW))).strip()
 
     def first_cells(self, line: str, count: int) -> list[str]:
         return self.cells(self.separator.join(line.split(self.separator, count)[:count]))
@@ -86,9 +96,15 @@ class Sheet:
         return f"{self.file_name}{sheet}{line}"
 
     def beginning(self, blocks: int) -> "Sheet":
-        return Sheet(
-            self.file_name, self.name, self.separator, lambda: islice(self.read_blocks(), blocks)
-        )
+        """The head, however long its preamble, and at least so many blocks."""
+        numbered = enumerate(self.read_blocks())
+        first = takewhile(lambda n: n[0] < blocks or n[1].first_row < len(self.head), numbered)
+        kept = [block for _, block in first]
+        return Sheet(self.file_name, self.name, self.separator, lambda: iter(kept))
+
+    def is_longer_than(self, other: "Sheet") -> bool:
+        count = sum(1 for _ in other.read_blocks())
+        return any(True for _ in islice(self.read_blocks(), count, count + 1))
 
 
 def cell_at(cells: list[str], column: int | None) -> str:

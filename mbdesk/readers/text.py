@@ -20,7 +20,7 @@ BLOCK_CHARACTERS = limits.MB
 LONGEST_QUOTED_ROWS = 50
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_SEPARATORS = "\t;,| "
+_SEPARATORS = "\t;|, "
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -47,6 +47,8 @@ def _separator_of(head: list[str]) -> str:
             counts = [len(line.split(None, 500)) - 1 for line in lines]
         alike = sum(above == below > 0 for above, below in pairwise(counts))
         scores[separator] = alike + sum(count > 0 for count in counts)
+    # Ids such as ACTB|60 put a bar in every line but the header.
+    scores["|"] *= scores["|"] >= scores[","]
     return next(mark for mark, score in scores.items() if score >= 0.7 * max(scores.values()))
 
 
@@ -58,14 +60,15 @@ def _raw_blocks(path: Path, encoding: str) -> Iterator[Block]:
             lines = (text if unpacked else text.lstrip("\ufeff")).split("\n")
             unpacked += len(text)
             limits.require_unpacked(path.name, opened.stored.tell(), unpacked)
+            has_quotes = '"' in text or '"' in rest
             lines[0] = rest + lines[0]
             rest = lines.pop()
             limits.require(path.name, len(rest), limits.LINE_CHARACTERS, "characters in a line")
             if lines:
-                yield Block(row, lines, opened.stored.tell() / opened.size)
+                yield Block(row, lines, opened.stored.tell() / opened.size, has_quotes)
             row += len(lines)
         if rest := rest.rstrip("\x1a"):
-            yield Block(row, [rest], 1.0, ends_in_mid_line=True)
+            yield Block(row, [rest], 1.0, has_quotes=True, ends_in_mid_line=True)
 
 
 def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[Block]:
@@ -73,6 +76,10 @@ def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[B
     pending: list[str] = []
     row = 0
     for block in blocks:
+        if not (pending or block.has_quotes or separator == " "):
+            row += len(block.lines)
+            yield block
+            continue
         lines: list[str] = []
         for line in block.lines:
             if not pending and '"' not in line:

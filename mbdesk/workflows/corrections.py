@@ -29,20 +29,14 @@ class Saved:
 
 
 def save_corrections(path: Path, options: ImportOptions) -> None:
-    """Names of samples are not kept: they belong to this file's patients alone."""
+    """Who was on a plate is not kept: that belongs to this run alone."""
     document = open_document(path)
     table = read_document(document, options, recognise, blocks=1)
     layout = table.layout
-    whole = read_document(document, replace(options, ignored_columns=()), recognise, blocks=1)
     is_headed_by_samples = layout.id_column is not None and not layout.samples_in_rows
-    kept = replace(
-        options,
-        platform=None,
-        plate={well: PlateWell(target=given.target) for well, given in options.plate.items()},
-        ignored_columns=tuple(
-            name for name in options.ignored_columns if name not in whole.samples
-        ),
-    )
+    plate = {well: PlateWell(target=given.target) for well, given in options.plate.items()}
+    ignored = () if table.wells else options.ignored_columns
+    kept = replace(options, platform=None, plate=plate, ignored_columns=ignored)
     column = layout.id_column if is_headed_by_samples else None
     saved = Saved(kept, layout.sheet, layout.header_row, column, "")
     saved = replace(saved, signature=_signature(document, saved))

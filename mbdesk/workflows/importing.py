@@ -112,9 +112,12 @@ def _import_file(
         remember_platform(given, table)
     remarks += table.remarks
     if options != chosen:
-        remarks.append(f"{path.name} was read with the corrections that you saved.")
-    if not profiles:
-        remarks.append(f"{path.name} holds only controls and standards, which are not classified.")
+        left_out = "".join(f", without “{name}”" for name in options.ignored_columns)
+        remarks.append(f"{path.name} was read with the corrections that you saved{left_out}.")
+    classified = {profile.sample for profile in profiles}
+    if controls := [sample for sample in table.samples if sample not in classified]:
+        names = ", ".join(controls)
+        remarks.append(f"{path.name}: these are controls or standards, not classified: {names}.")
     return profiles
 
 

@@ -46,7 +46,11 @@ def remember_platform(platform: Platform, table: Table | None = None) -> None:
     marks = (platforms.fingerprint(table),) if table else ()
     earlier = next((each.tables for each in known if each.id == key), ())
     entry = RememberedPlatform(
-        key, platform.name, platform.accession, len(platform.genes), (*{*earlier, *marks},)
+        key,
+        platform.name,
+        platform.accession,
+        len(platform.genes),
+        tuple(sorted({*earlier, *marks})),
     )
     others = [
         replace(each, tables=tuple(mark for mark in each.tables if mark not in marks))

@@ -18,7 +18,7 @@ from mbdesk.workflows.corrections import with_saved
 from mbdesk.workflows.importing import AUTOMATIC, profiles_of
 from mbdesk.workflows.platforms import platform_for, read_platform
 
-BLOCKS = 4
+BLOCKS = 2
 GRID_ROWS_BELOW_HEADER = 60
 GRID_COLUMNS = 200
 
@@ -60,7 +60,8 @@ def preview(
             table = read_document(document, options, recognise, lambda assay: (), progress)
         else:
             table = read_document(document, options, recognise, None, progress, blocks=BLOCKS)
-        seen = _with_grid(seen, document, table.layout.sheet, table.layout.header_row)
+        if table.layout.sheet or (table.layout.header_row or 0) > GRID_ROWS_BELOW_HEADER / 2:
+            seen = _with_grid(seen, document, table.layout.sheet, table.layout.header_row)
         seen = _with_table(replace(seen, complete=seen.complete or whole), table)
         given = read_platform(Path(options.platform), progress) if options.platform else None
         # One sample tells whether the ids lead to genes, and what will be noted.
@@ -92,11 +93,10 @@ def _with_table(seen: Preview, table: Table) -> Preview:
 
 def _with_grid(seen: Preview, document: Document, name: str | None, header: int | None) -> Preview:
     for sheet in document.sheets_to_try(name)[:1]:
-        blocks = list(islice(sheet.read_blocks(), BLOCKS + 1))
         rows = max(header or 0, _first_uncommented(sheet)) + GRID_ROWS_BELOW_HEADER
         lines = islice((line for block in sheet.read_blocks() for line in block.lines), rows)
         grid = tuple(tuple(sheet.first_cells(line, GRID_COLUMNS)) for line in lines)
-        return replace(seen, grid=grid, complete=len(blocks) <= BLOCKS)
+        return replace(seen, grid=grid, complete=not sheet.is_longer_than(sheet.beginning(BLOCKS)))
     return seen
 
 
