@@ -46,7 +46,7 @@ def _histogram(result: Result) -> Panel:
     return Panel(
         "Distribution of beta values",
         "A whole array has two peaks: unmethylated probes near 0 and methylated probes near 1. "
-        "A selection of variable probes is flatter.",
+        "A selection of variable probes can be flatter.",
         Chart(
             [Boxes(edges[:-1] + gap, edges[1:] - gap, np.zeros(len(shares)), shares, GREY)],
             Axis("Beta value", (0, 1)),

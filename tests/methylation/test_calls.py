@@ -127,7 +127,8 @@ def test_absent_probes_are_tolerated_where_failed_ones_are_not(caller, make_prof
 def test_an_array_without_two_peaks_is_refused(caller, whole_array, background, code):
     result = caller.call(whole_array(background))
     assert codes(result) == [code]
-    assert (result.tumour_check, result.subtypes) == (TumourCheck.NOT_ASSESSED, ())
+    assert result.tumour_check is TumourCheck.NOT_ASSESSED
+    assert (result.subtypes, result.markers, result.map_position) == ((), (), None)
 
 
 def test_shuffled_and_constant_values_get_no_call(caller, make_profile, tumour):

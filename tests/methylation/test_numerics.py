@@ -13,8 +13,8 @@ from mbdesk.classifiers.svd_pmr.fitting import Decomposition, Setting
 from mbdesk.classifiers.svd_pmr.group_lasso import fit_group_lasso
 from mbdesk.classifiers.svd_pmr.resampling import drop_tomek_links, edit_neighbours, keep_all, smote
 from mbdesk.domain.progress import SILENT
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation.dataset import NEIGHBOURS, Block, impute
-from mbdesk.training.methylation.folds import deal_folds
 from mbdesk.training.methylation.group_fit import GROUP_POSITIONS
 from mbdesk.training.methylation.nmf import (
     Anchors,

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from mbdesk.domain.progress import SILENT
 from mbdesk.domain.terms import GROUPS, Assay, TumourCheck
 from mbdesk.training.cohort import Cohort, Labelled
 from mbdesk.training.methylation.bundled import build
+from mbdesk.training.methylation.dataset import Dataset
 from mbdesk.training.methylation.group_fit import GROUP_OF_SUBGROUP
 from mbdesk.training.methylation.recipe import train_metagene_svm, train_svd_pmr
 from mbdesk.training.recipes import TrainingSettings
@@ -137,6 +139,17 @@ def test_cohorts_on_different_probes_train_together_and_are_each_left_out(synthe
     ]
 
 
+def test_files_that_each_lack_their_own_failed_probes_form_one_block(synthetic, make_profile):
+    samples = []
+    for sample in synthetic("ours", 3, 0).samples:
+        betas = zip(PROBES, sample.profile.values, strict=True)
+        kept = {probe: beta for probe, beta in betas if not np.isnan(beta)}
+        samples.append(replace(sample, profile=make_profile(kept)))
+    rows = np.arange(len(samples))
+    _, (block,) = Dataset.gather(samples, (), SILENT).blocks(rows, rows % 2, 100, SILENT)
+    assert np.isfinite(block.betas).sum() == len(samples) * 100
+
+
 def test_the_papers_recipe_calls_by_the_svm_alone(synthetic, settings):
     cohort = synthetic("ours", 5, 0)
     trained = train_metagene_svm([cohort], replace(settings, paper_recipe=True), SILENT)
@@ -188,6 +201,7 @@ def test_unusable_data_are_refused(synthetic, settings, change, message):
         train_metagene_svm([replace(cohort, samples=samples)], settings, SILENT)
 
 
+@pytest.mark.skipif(not os.environ.get("CI"), reason="takes a minute; set CI to run it")
 def test_the_bundled_pack_is_what_the_code_builds(shared_data, pack):
     (built,) = build(shared_data, SILENT)
     assert built.arrays.keys() == pack.arrays.keys()

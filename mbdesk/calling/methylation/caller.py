@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
@@ -61,7 +62,8 @@ class MethylationCaller:
         probabilities = self.model.confidence.group_probabilities(reading) if reading else None
         tumour_check = TumourCheck.NOT_ASSESSED
         # Values that failed quality say nothing of what kind of tumour they came from.
-        if reading and not any(each.failure for each in checks):
+        sound = not any(each.failure for each in checks)
+        if reading and sound:
             tumour_check, fit = self._check_tumour(reading, values, usable)
             checks.append(fit)
         result = conclude(
@@ -78,7 +80,7 @@ class MethylationCaller:
         if reading is None or probabilities is None:
             return result
         result = replace(result, models=self._outputs(probabilities))
-        if usable < quality.FEWEST_PROBES:
+        if not sound:
             return result
         return replace(
             result,
@@ -98,9 +100,10 @@ class MethylationCaller:
         self, reading: Reading, values: Floats, usable: int
     ) -> tuple[TumourCheck, Check]:
         misfit, limit = unlikeness(reading), self.card.thresholds[f"misfit_{reading.nearest}"]
+        shown = ceil(max(misfit, 0) * 10) / 10
         fit = check(
             "Misfit to the nearest group",
-            f"{max(misfit, 0):.1f} (residual {reading.misfit.residual:.1f} × usual)",
+            f"{shown:.1f} (residual {reading.misfit.residual:.1f} × usual)",
             f"at most {limit:.1f}",
             misfit <= limit,
             _POOR_FIT,

@@ -1,7 +1,6 @@
 """Builds the bundled methylation pack from the public cohorts."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,7 +82,7 @@ def _trainer(public: PublicData, progress: Progress) -> Trainer:
     card = new_card("metagene-svm", "metagene-svm", cohorts, SEED, seven=True)
     card = replace(
         card,
-        cohorts=(*card.cohorts, _metagene_credit(public.subgroups.tolist())),
+        cohorts=(*card.cohorts, _metagene_credit(public)),
         evidence=card.evidence | dict.fromkeys(("group", "tumour_check"), Evidence.VALIDATED),
         tumours_tested=tuple(sorted({sample.other_diagnosis for sample in others})),
         materials_tested=("frozen", "paraffin", "primary", "relapse"),
@@ -99,7 +98,13 @@ def _trainer(public: PublicData, progress: Progress) -> Trainer:
     return Trainer(samples, np.where(studies == ANCHOR_STUDY, "", studies), others, fitter, card)
 
 
-def _metagene_credit(subgroups: Sequence[str]) -> CohortCredit:
-    counts = Counter(GROUPS[GROUP_OF_SUBGROUP[subgroup]].value for subgroup in subgroups)
-    credit = "GSE93646 as factorised and clustered by mbmodel; mostly Newcastle's patients again"
-    return CohortCredit("Newcastle metagenes", dict(counts), credit)
+def _metagene_credit(public: PublicData) -> CohortCredit:
+    """Counts only the patients whom Newcastle's betas have not counted already."""
+    counted = {sample.profile.sample for sample in public.studies[ANCHOR_STUDY].samples}
+    counts = Counter(
+        GROUPS[GROUP_OF_SUBGROUP[subgroup]].value
+        for sample, subgroup in zip(public.metagene_samples, public.subgroups, strict=True)
+        if sample not in counted
+    )
+    credit = "Schwalbe et al. 2017 (GSE93646), as factorised and clustered by mbmodel"
+    return CohortCredit("Newcastle, metagenes only", dict(counts), credit)

@@ -19,6 +19,7 @@ MOST_VARIABLE = 10_000
 CANDIDATES = 25_000
 MOST_MISSING = 0.5
 NEIGHBOURS = 10
+NEAR_LAYOUT = 0.75
 FEWEST_PER_CLASS = 2
 
 
@@ -43,7 +44,7 @@ class Dataset:
     betas: Floats
     """Samples by probes, NaN where a probe failed or is absent."""
     layouts: Array
-    """Samples whose tables hold the same probes have the same number."""
+    """Samples whose tables hold nearly the same probes have the same number."""
     participants: Array
 
     @classmethod
@@ -55,10 +56,10 @@ class Dataset:
         probes = _candidates(profiles, excluded, progress.part(0, 0.8))
         betas = np.empty((len(profiles), len(probes)), np.float32)
         layouts = np.empty(len(profiles), np.intp)
-        known: dict[bytes, int] = {}
+        known: list[Array] = []
         for rows in _by_table(profiles):
             positions = profiles[rows[0]].positions(probes)
-            layouts[rows] = known.setdefault((positions >= 0).tobytes(), len(known))
+            layouts[rows] = _layout_number(positions >= 0, len(rows), known)
             for row in rows:
                 progress.check()
                 betas[row] = profiles[row].at(positions)
@@ -112,6 +113,20 @@ def impute(betas: Floats, progress: Progress) -> Floats:
         donors &= donors.cumsum(axis=0, dtype=np.int32) <= NEIGHBOURS
         filled[row, gaps[row]] = (values[cells] * donors).sum(axis=0) / donors.sum(axis=0)
     return filled
+
+
+def _layout_number(held: Array, samples: int, known: list[Array]) -> int:
+    """Adds to `known` unless the layout is there.
+
+    A file with a sample or two often lacks just their own failed probes. It joins a layout that is
+    close enough for imputation to bridge the gaps.
+    """
+    overlap = NEAR_LAYOUT if samples < NEIGHBOURS else 1
+    for number, other in enumerate(known):
+        if (held & other).sum() >= overlap * (held | other).sum():
+            return number
+    known.append(held)
+    return len(known) - 1
 
 
 def _by_table(profiles: Sequence[Profile]) -> list[list[int]]:

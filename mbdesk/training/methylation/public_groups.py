@@ -60,10 +60,13 @@ class GroupTests:
         callers = unseen_tumour_callers(self.pack, others, progress.part(0, 0.1))
         unseen = [caller.call(s.profile) for caller, s in zip(callers, others, strict=True)]
         progress.update(0.2, "Testing the groups")
+        cavalli = judged([each for each in self.left_out["Cavalli"] if has_many_probes(each[0])])
         return [
             self._targets(unseen),
             self._studies(),
-            models_section(self.headline(), "CBTN and MethPed, each left out."),
+            models_section(
+                {"CBTN and MethPed left out": self.headline(), "Cavalli left out": cavalli}
+            ),
             self._known_probes(),
             self._coverage(callers, progress.part(0.3, 0.6)),
             self._other_tumours(unseen),

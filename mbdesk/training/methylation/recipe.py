@@ -133,7 +133,7 @@ def _train_groups(
         )
     account = [Section("Groups", table=tally_table("Test", rows)), *remarks]
     if not settings.paper_recipe:
-        account.append(sections.models_section(rows["Cross-validation"], "In cross-validation."))
+        account.append(sections.models_section(rows))
     if subgroups is not None:
         account.append(_subgroup_section(subgroups, results))
     account += _tumour_sections(pack, others, progress.part(0.78, 0.8))

@@ -14,8 +14,8 @@ from mbdesk.classifiers.svd_pmr.resampling import Resampler, drop_tomek_links
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.terms import GROUPS
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation.dataset import Block
-from mbdesk.training.methylation.folds import deal_folds
 
 TUNING_FOLDS = 5
 AVERAGED_SETTINGS = 8

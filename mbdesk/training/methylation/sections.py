@@ -1,6 +1,6 @@
 """The parts of a methylation pack's account of itself that every such pack has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from mbdesk.domain.result import Result
 from mbdesk.domain.shares import share
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.training.cohort import Labelled
-from mbdesk.training.methylation.folds import deal_folds
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation.nmf import RESTARTS, cophenetic_coefficient
 from mbdesk.training.methylation.other_tumours_fit import fit_other_tumours
 from mbdesk.training.methylation.trainer import FOLDS, Trainer
@@ -26,16 +26,21 @@ def given_a_group(results: Sequence[Result]) -> str:
     return share(sum(result.group is not None for result in results), len(results))
 
 
-def models_section(judged: Sequence[Judged], text: str) -> Section:
-    outputs = next((result.models for _, result in judged if result.models), {})
-    right = {
-        output.title: sum(name in r.models and r.models[name].label == label for label, r in judged)
-        for name, output in outputs.items()
-    }
-    right["The call"] = sum(result.best == label for label, result in judged)
-    rows = tuple((title, share(count, len(judged))) for title, count in right.items())
-    table = TextTable(("Model", "Most probable group is right"), rows)
-    return Section("The two models, apart and combined", text, table)
+def models_section(tests: Mapping[str, Sequence[Judged]]) -> Section:
+    outputs = next((r.models for judged in tests.values() for _, r in judged if r.models), {})
+    rows = []
+    for test, judged in tests.items():
+        right = [
+            sum(name in r.models and r.models[name].label == label for label, r in judged)
+            for name in outputs
+        ]
+        right.append(sum(result.best == label for label, result in judged))
+        rows.append((test, *(share(count, len(judged)) for count in right)))
+    return Section(
+        "The two models, apart and combined",
+        "How often the most probable group is right.",
+        TextTable(("Test", *(each.title for each in outputs.values()), "Combined"), tuple(rows)),
+    )
 
 
 def unseen_tumour_callers(

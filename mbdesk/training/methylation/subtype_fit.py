@@ -19,9 +19,9 @@ from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.shares import share
 from mbdesk.training.cohort import Labelled
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation.dataset import MOST_VARIABLE, Dataset, impute
 from mbdesk.training.methylation.degrading import disturb, thin
-from mbdesk.training.methylation.folds import deal_folds
 from mbdesk.training.methylation.regression_fit import tune_regression
 
 THRESHOLD = 0.8

@@ -8,7 +8,7 @@ import numpy as np
 from mbdesk.classifiers.metagene.svm import LandmarkSvm, kernel_features
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.progress import Progress
-from mbdesk.training.methylation.folds import deal_folds
+from mbdesk.training.folds import deal_folds
 
 COSTS = (0.01, 0.1, 1.0, 10.0, 50.0)
 SIGMAS = (0.001, 0.01, 0.1, 1.0)

@@ -15,6 +15,7 @@ from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
 from mbdesk.domain.terms import GROUPS
 from mbdesk.training.cohort import Labelled
+from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation import subtype_fit
 from mbdesk.training.methylation.confidence_fit import (
     Trial,
@@ -23,7 +24,6 @@ from mbdesk.training.methylation.confidence_fit import (
     misfit_limits,
     trials,
 )
-from mbdesk.training.methylation.folds import deal_folds
 from mbdesk.training.methylation.group_fit import GroupFit, GroupFitter
 from mbdesk.training.methylation.other_tumours_fit import fit_other_tumours
 
