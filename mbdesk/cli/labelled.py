@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mbdesk.cli.console import tell
+from mbdesk.cli.input_arguments import add_reading_arguments, reading_options
 from mbdesk.domain.errors import InputError
-from mbdesk.domain.table import ImportOptions
-from mbdesk.domain.terms import Assay
 from mbdesk.domain.verification import LeftOut
 from mbdesk.workflows.cohorts import CohortFiles
 
@@ -30,32 +29,24 @@ def add_cohort_arguments(parser: ArgumentParser) -> None:
         help="a table with the columns 'sample' and 'group', or a GEO series matrix",
     )
     parser.add_argument("--column", default="", metavar="NAME", help="the labels' heading")
-    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
-    parser.add_argument(
-        "--platform",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="an array's probe annotation: one for all cohorts, or one for each",
-    )
+    add_reading_arguments(parser)
     parser.add_argument(
         "--reference", action="append", default=[], metavar="GENE", help="qPCR reference gene"
     )
 
 
 def cohort_files(options: Namespace) -> list[CohortFiles]:
-    labels = _for_each_cohort(options.labels, options.data, "--labels")
-    platforms = _for_each_cohort(options.platform, options.data, "--platform")
-    references = tuple(options.reference)
-    return [
-        CohortFiles(
-            data,
-            label_file,
-            ImportOptions(assay=options.assay, platform=platform, reference_genes=references),
-            options.column,
+    """One label file may serve every cohort."""
+    data, labels = options.data, options.labels
+    if len(labels) <= 1:
+        labels = (labels or [None]) * len(data)
+    if len(labels) != len(data):
+        raise InputError(
+            f"There are {len(data)} --data and {len(labels)} --labels. "
+            "Give one --labels for each --data, in the same order."
         )
-        for data, label_file, platform in zip(options.data, labels, platforms, strict=True)
-    ]
+    reading = reading_options(options)
+    return [CohortFiles(*pair, reading, options.column) for pair in zip(data, labels, strict=True)]
 
 
 def tell_left_out(left_out: Sequence[LeftOut]) -> None:
@@ -64,14 +55,3 @@ def tell_left_out(left_out: Sequence[LeftOut]) -> None:
         by_reason.setdefault((each.cohort, each.reason), []).append(each.sample)
     for (cohort, reason), samples in by_reason.items():
         tell(f"Left out of {cohort}: {', '.join(samples)}. {reason}")
-
-
-def _for_each_cohort(given: list, data: Sequence[Path], option: str) -> list:
-    if len(given) <= 1:
-        return (given or [None]) * len(data)
-    if len(given) != len(data):
-        raise InputError(
-            f"There are {len(data)} --data and {len(given)} {option}. "
-            f"Give one {option} for each --data, in the same order."
-        )
-    return given

@@ -12,7 +12,7 @@ from mbdesk.domain.terms import Assay, Evidence
 from mbdesk.domain.text import TextTable
 from mbdesk.figures.pack import pack_panels
 from mbdesk.training.recipes import BUNDLED_BUILDS
-from mbdesk.workflows import bundling, packs
+from mbdesk.workflows import packs
 
 PACK_HELP = "a name from 'mbdesk packs list', or a pack's zip file or folder"
 
@@ -129,11 +129,15 @@ def _reclassify(options: Namespace) -> None:
 
 
 def _rebuild(options: Namespace) -> None:
+    from mbdesk.workflows.bundling import rebuild
+
     names = [options.only] if options.only else list(BUNDLED_BUILDS)
     with progress_bar() as progress:
-        folders = bundling.rebuild(options.data, names, progress)
+        folders = rebuild(options.data, names, progress)
     print(*folders, sep="\n")
 
 
 def _document(options: Namespace) -> None:
-    print(bundling.write_validation_page())
+    from mbdesk.workflows.bundling import write_validation_page
+
+    print(write_validation_page())

@@ -1,6 +1,7 @@
 """Joins the rows of a label file to the samples of a data file."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -31,6 +32,8 @@ GROUP_HEADINGS = (
 SUBTYPE_HEADINGS = (r"(molecular|methylation|shh)?(subtype|subclass)", r"(molecular)?subgroup")
 DIAGNOSIS_HEADINGS = (r"diagnosis",)
 
+NO_DATA = "It has a label but no data."
+
 _CODE = re.compile(r"(?:group )?([a-z]|\d+)(?: 0)?")
 
 
@@ -50,15 +53,18 @@ def match_labels(
     name_column, places = rows_of_samples(profiles, rows, source)
     table = _LabelTable(rows, source, column)
     matched = Matched([], [])
+    copies = Counter(profile.sample for profile in profiles)
     for profile, found in zip(profiles, places, strict=True):
         outcome = table.label(profile, [rows[place] for place in found])
+        if found and copies[profile.sample] > 1:
+            outcome = "Several samples of the data have this name, so its label could be any one's."
         if isinstance(outcome, Labelled):
             matched.samples.append(outcome)
         else:
             matched.left_out.append(LeftOut(profile.sample, cohort, outcome))
     used = {place for found in places for place in found}
     matched.left_out.extend(
-        LeftOut(row.get(name_column) or "(no name)", cohort, "It has a label but no data.")
+        LeftOut(row.get(name_column) or "(no name)", cohort, NO_DATA)
         for place, row in enumerate(rows)
         if place not in used and (row.get(name_column) or row.get(table.group_column))
     )

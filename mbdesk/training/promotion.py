@@ -91,7 +91,7 @@ def promote(card: ModelCard, standing: Standing, unseen: Sequence[Tested], day: 
 
 def _shortfall(n: int, right: int, missing: Sequence[str]) -> str:
     if n < FEWEST_SAMPLES:
-        return f"only {n} of these patients took no part in fitting it."
+        return f"{f'only {n}' if n else 'none'} of these patients can be counted as new to it."
     if missing:
         return f"the new patients include no {' and no '.join(missing)}."
     if 100 * right < LOWEST_PERCENT_RIGHT * n:

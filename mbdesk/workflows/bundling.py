@@ -11,6 +11,7 @@ from mbdesk.domain.progress import Progress
 from mbdesk.domain.text import TextTable
 from mbdesk.training.recipes import build_bundled
 from mbdesk.workflows.packs import bundled_packs
+from mbdesk.workflows.selftest import record_expected
 
 PREFACE = """\
 # Measured accuracy
@@ -30,6 +31,7 @@ def rebuild(data: Path, names: Sequence[str], progress: Progress) -> list[Path]:
         for pack in build_bundled(name, data, part):
             folders.append(bundled("models") / pack.card.id)
             save_pack(pack, folders[-1])
+    record_expected()
     return folders
 
 

@@ -15,7 +15,8 @@ from mbdesk.domain.verification import LeftOut
 from mbdesk.readers.geo import read_series_facts
 from mbdesk.readers.plain import read_text_table
 from mbdesk.training.cohort import Cohort, Labelled
-from mbdesk.training.labels import Matched, Row, match_labels
+from mbdesk.training.labels import NO_DATA, Matched, Row, match_labels
+from mbdesk.training.sample_names import name_key
 from mbdesk.workflows.importing import import_files
 
 _GEO_SERIES = re.compile(r"GSE\d+", re.IGNORECASE)
@@ -57,10 +58,15 @@ def load_cohorts(files: Sequence[CohortFiles], wanted: Wanted | None, progress: 
         imported = import_files([each.data], each.options, wanted, part)
         if imported.failures:
             raise imported.failures[0]
+        if not imported.profiles:
+            raise InputError(f"{each.data.name} holds no samples. Choose a file that does.")
         name = _cohort_name(each.data, imported.profiles, cohorts)
         matched = _match(each, imported.profiles, rows, name)
         cohorts.append(Cohort(name, tuple(matched.samples), study=name))
         left_out += matched.left_out
+    # Where one label file serves several cohorts, a row needs data in only one of them.
+    present = {name_key(sample.profile.sample) for cohort in cohorts for sample in cohort.samples}
+    left_out = [e for e in left_out if e.reason != NO_DATA or name_key(e.sample) not in present]
     return Loaded(_join_shared_patients(cohorts), tuple(left_out))
 
 

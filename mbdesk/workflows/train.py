@@ -8,11 +8,11 @@ from mbdesk.calling.registry import caller_for
 from mbdesk.classifiers.packs import Pack, load_card, save_pack
 from mbdesk.domain.card import ModelCard
 from mbdesk.domain.errors import InputError
+from mbdesk.domain.probes import bare_probe
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.domain.terms import Assay
 from mbdesk.figures.wording import ASSAY_NAMES
 from mbdesk.identifiers import genes
-from mbdesk.identifiers.methylation import bare_probe
 from mbdesk.readers.plain import read_text_table
 from mbdesk.training import recipes
 from mbdesk.training.fitted_samples import FittedSamples, remember

@@ -129,3 +129,20 @@ def test_cohorts_that_share_a_measurement_are_one_study(training, tmp_path):
 def test_a_file_named_after_a_sample_does_not_name_the_cohort(training, tmp_path):
     data = training[0].rename(tmp_path / "first-0003 and others.tsv")
     assert load((data, training[1])).cohorts[0].name == "Cohort 1"
+
+
+def test_one_label_file_serves_several_cohorts(training, tmp_path):
+    second = cohort(tmp_path, "second", seed=2)
+    labels = write_rows(training[1], rows_of(training[1]) + rows_of(second[1])[1:])
+    loaded = load(training, (second[0], labels))
+    assert (len(loaded.samples), loaded.left_out) == (64, ())
+
+
+def test_two_samples_of_one_name_are_not_given_one_label(training, truth, tmp_path):
+    folder = tmp_path / "runs"
+    folder.mkdir()
+    training[0].rename(folder / "a.tsv")
+    other = cohort(tmp_path, "first", seed=9, each=0, WNT=1)[0].rename(folder / "b.tsv")
+    write_rows(training[1], [["sample", "group"], *truth.items()])
+    loaded = load((other.parent, training[1]))
+    assert [each.sample for each in loaded.left_out] == ["first-0000"] * 2
