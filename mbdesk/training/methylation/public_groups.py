@@ -61,12 +61,11 @@ class GroupTests:
         unseen = [caller.call(s.profile) for caller, s in zip(callers, others, strict=True)]
         progress.update(0.2, "Testing the groups")
         cavalli = judged([each for each in self.left_out["Cavalli"] if has_many_probes(each[0])])
+        compared = {"CBTN and MethPed left out": self.headline(), "Cavalli left out": cavalli}
         return [
             self._targets(unseen),
             self._studies(),
-            models_section(
-                {"CBTN and MethPed left out": self.headline(), "Cavalli left out": cavalli}
-            ),
+            models_section(compared),
             self._known_probes(),
             self._coverage(callers, progress.part(0.3, 0.6)),
             self._other_tumours(unseen),
