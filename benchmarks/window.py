@@ -20,9 +20,10 @@ from benchmarks.harness import FULL, Cost, Measurement, time_process
 from benchmarks.window_driver import Driver
 from mbdesk.domain.progress import Progress
 from mbdesk.gui.application import start_application
+from mbdesk.gui.widgets.text import counted
 
 ROUNDS = 200 if FULL else 30
-WARM_ROUNDS = 10
+WARM_ROUNDS = 20
 CASES = 50_000 if FULL else 5_000
 
 _BARE_WINDOW = """
@@ -107,12 +108,12 @@ def _selection(driver: Driver) -> Iterator[Measurement]:
     for row in rows:
         driver.select(row)
     yield _row("Longest stall", "selecting beside a pure Python job", driver.take_stall())
-    yield _row("Cancel", "a pure Python job", driver.do(driver.window.activity.cancel_all))
+    yield _row("Cancel", "a pure Python job", driver.do(driver.window.cancel_jobs))
 
 
 def _batch(driver: Driver, scratch: Path, samples: int, suffix: str) -> Iterator[Measurement]:
     path = window_files.expression(scratch / f"{samples}.{suffix}", samples)
-    size, window = f"{samples} transcriptomes, {suffix}", driver.window
+    size, window = f"{counted(samples, 'transcriptome')}, {suffix}", driver.window
     driver.take_stall()
     yield _row("Drop to result on screen", size, driver.import_file(path))
     driver.select_first(samples)

@@ -23,10 +23,6 @@ class Activity(QStatusBar):
         self._bars: dict[Job, JobBar] = {}
         self.setMinimumHeight(self.fontMetrics().height() + 14)
 
-    @property
-    def busy(self) -> bool:
-        return any(job.running for job in self._bars)
-
     def tell(self, message: str) -> None:
         self.showMessage(" ".join(message.split()), NOTE_MS)
 
@@ -36,10 +32,6 @@ class Activity(QStatusBar):
         job = next((job for job in self._bars if job.idle), None) or self._add_job()
         self._bars[job].title = title
         job.start(work, on_done)
-
-    def cancel_all(self) -> None:
-        for job in self._bars:
-            job.cancel()
 
     def _add_job(self) -> Job:
         job = Job(self)

@@ -33,6 +33,9 @@ class _Worker(threading.Thread):
     def run(self) -> None:
         try:
             self.value = self._work(Progress(self._note, self.stop.is_set))
+        except (Cancelled, MbdeskError) as error:
+            # A copy, as the traceback would keep all that the work had loaded in memory.
+            self.error = Cancelled() if isinstance(error, Cancelled) else MbdeskError(str(error))
         except Exception as error:
             self.error = error
 

@@ -14,6 +14,7 @@ from mbdesk.gui.activity import Activity
 from mbdesk.gui.cases_page import CasesPage
 from mbdesk.gui.commands import Commands
 from mbdesk.gui.importing.intake import Intake
+from mbdesk.gui.jobs import Job, JobBar
 from mbdesk.gui.layout_memory import layout_memory
 from mbdesk.gui.pages import Pages
 from mbdesk.gui.shell import Menu, Needs
@@ -95,6 +96,10 @@ class MainWindow(QMainWindow):
     def try_examples(self) -> None:
         self.intake.add_examples()
 
+    def cancel_jobs(self) -> None:
+        for job in self.findChildren(Job):
+            job.cancel()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())))
 
@@ -104,12 +109,13 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open_paths(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.activity.busy and not confirm(
+        busy = any(not bar.isHidden() for bar in self.findChildren(JobBar))
+        if busy and not confirm(
             self, "mbdesk is still working. Stop the work and quit?", "Stop and quit"
         ):
             event.ignore()
             return
-        self.activity.cancel_all()
+        self.cancel_jobs()
         layout_memory().setValue("geometry", self.saveGeometry())
         self.cases.remember_layout()
 

@@ -67,7 +67,7 @@ def start(qtbot, settle):
 
     def open_window():
         window = MainWindow()
-        qtbot.addWidget(window, before_close_func=lambda shown: shown.activity.cancel_all())
+        qtbot.addWidget(window, before_close_func=MainWindow.cancel_jobs)
         opened.append(window)
         window.resize(1366, 700)
         window.show()

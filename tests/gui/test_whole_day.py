@@ -162,3 +162,17 @@ sys.exit(application.open_window([]))
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
     assert "Traceback" not in done.stderr
+
+
+def test_quitting_during_work_asks_first(window, messages, settle):
+    def endless(progress):
+        while True:
+            progress.check()
+
+    window.run("Working", endless)
+    messages.agree = False
+    assert not window.close()
+    messages.agree = True
+    assert window.close()
+    settle()
+    assert len(messages) == 2

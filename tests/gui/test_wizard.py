@@ -235,3 +235,26 @@ def test_each_wizard_saves_its_template(window, qtbot, click, pick, messages, tm
     rows = load_workbook(tmp_path / "template.xlsx").active.values
     words = " ".join(str(cell) for row in rows for cell in row)
     assert ("cg0" if kind is kinds.METHYLATION else "WIF1") in words
+
+
+def test_enter_on_cancel_or_in_the_form_does_not_import(drop, batch, qtbot, settle):
+    wizard = drop(batch)
+    header_row = wizard.table_page.corrections.header_row
+    header_row.setFocus()
+    header_row.lineEdit().setText("1")
+    qtbot.keyClick(header_row, Qt.Key_Return)
+    settle()
+    assert wizard.batch.shown.options.header_row == 0
+    wizard.cancel_button.setFocus()
+    qtbot.keyClick(wizard.cancel_button, Qt.Key_Return)
+    settle()
+    assert (dialog(), stored()) == (None, [])
+
+
+def test_a_sheet_links_no_sample_whose_name_two_files_share(drop, click, write):
+    files = [write(f"{group}.tsv", table_text(T1=example(group))) for group in ("WNT", "SHH")]
+    wizard = drop(*files, write("sheet.csv", "Sample,Patient name,MRN\nT1,Ada,M1\n"))
+    click(wizard.next_button)
+    assert "More than one file has a sample named T1" in wizard.patients_page.repeats.text()
+    click(wizard.import_button)
+    assert [case.patient for case in stored()] == [None, None]

@@ -125,6 +125,13 @@ class Batch(QObject):
         self._preview_job.cancel()
         self.reading_job.cancel()
 
+    def close(self) -> None:
+        """Frees the samples' values now, and not whenever the garbage is next collected."""
+        self.cancel()
+        for entry in self.entries:
+            entry.preview = entry.reading = None
+        self.entries, self.shown = [], None
+
     def _take_preview(self, entry: Entry, seen: Preview) -> None:
         entry.preview = seen
         self.changed.emit()

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QStackedWidget
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QDialog, QMenu, QStackedWidget
 
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.table import ImportOptions
@@ -17,7 +17,7 @@ from mbdesk.gui.importing.table_page import TablePage
 from mbdesk.gui.importing.template import save_template
 from mbdesk.gui.jobs import Job, JobBar
 from mbdesk.gui.shell import Shell
-from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row
+from mbdesk.gui.widgets.controls import MARGIN, STRETCH, Button, button, column, row
 from mbdesk.gui.widgets.files import choose_files, choose_folder, dropped_paths
 from mbdesk.gui.widgets.messages import confirm
 from mbdesk.gui.widgets.text import ElidedLabel, Label, counted
@@ -42,7 +42,7 @@ class ImportWizard(QDialog):
         self.steps.addWidget(self.patients_page)
         self.title, self.step = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.left_out = Label(role="warning")
-        self.add_button = QPushButton("&Add files", autoDefault=False)
+        self.add_button = Button("&Add files")
         self.template_button = button("Save a template…", self._save_template)
         self.back_button = button("Back", lambda: self._go_to(0))
         self.next_button = button("&Link to patients…", lambda: self._go_to(1))
@@ -60,8 +60,18 @@ class ImportWizard(QDialog):
         elif not self.patients_page.has_details or confirm(
             self, "Close without importing? The patients’ details will be lost.", "Close"
         ):
-            self.batch.cancel()
             super().reject()
+
+    def done(self, result: int) -> None:
+        self.batch.close()
+        self.patients_page.follow_batch()
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in the form ends a correction, whose effect must be seen before importing.
+        in_form = self.table_page.corrections.isAncestorOf(self.focusWidget())
+        if not (in_form and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self._storing.idle and bool(dropped_paths(event.mimeData())))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -24,9 +25,21 @@ STRETCH = None
 """In `row` and `column`, empty space that takes what is left."""
 
 
+class Button(QPushButton):
+    """Enter presses the button that has the focus, but only a chosen one is a dialog's default."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, autoDefault=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, slot: Callable[[], object], *, primary: bool = False) -> QPushButton:
-    control = QPushButton(text)
-    control.setAutoDefault(False)
+    control = Button(text)
     if primary:
         control.setProperty("role", "primary")
     control.clicked.connect(lambda: slot())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
@@ -76,7 +76,7 @@ class EntryGrid(QTableView):
         style_as_list(self)
         self.setShowGrid(True)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
-        self._model.dataChanged.connect(self.edited)
+        self._model.dataChanged.connect(self._spread)
 
     @property
     def cells(self) -> list[list[Cell]]:
@@ -88,12 +88,6 @@ class EntryGrid(QTableView):
         self._model.endResetModel()
         self.verticalHeader().setVisible(bool(row_names))
 
-    def commitData(self, editor: QWidget) -> None:
-        super().commitData(editor)
-        current = self.currentIndex()
-        if self.selectionModel().isSelected(current):
-            self._fill(str(self.cells[current.row()][current.column()]))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
             self._paste(QApplication.clipboard().text())
@@ -104,6 +98,13 @@ class EntryGrid(QTableView):
             self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveDown, event.modifiers()))
         else:
             super().keyPressEvent(event)
+
+    def _spread(self, typed_in: QModelIndex) -> None:
+        cell = self.cells[typed_in.row()][typed_in.column()]
+        if isinstance(cell, str) and self.selectionModel().isSelected(typed_in):
+            self._fill(cell)
+        else:
+            self.edited.emit()
 
     def _fill(self, text: str) -> None:
         self._write({(index.row(), index.column()): text for index in self.selectedIndexes()})
