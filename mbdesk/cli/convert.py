@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mbdesk.cli.console import progress_bar, tell
-from mbdesk.cli.inspect import add_reading_arguments, reading_options
+from mbdesk.cli.input_arguments import add_reading_arguments, reading_options
 from mbdesk.disk.writing import replace_file
 from mbdesk.domain.errors import InputError
 from mbdesk.report.spreadsheet import csv_bytes

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mbdesk.cli.console import print_json, progress_bar, tell
+from mbdesk.cli.input_arguments import add_reading_arguments, reading_options
 from mbdesk.cli.main import UNUSABLE_INPUT
-from mbdesk.domain.table import ImportOptions, PlatformGiven, PlatformNeeded
-from mbdesk.domain.terms import Assay
+from mbdesk.domain.table import PlatformGiven, PlatformNeeded
 from mbdesk.workflows.importing import list_inputs
 from mbdesk.workflows.preview import Preview, preview
 
@@ -17,24 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="file, folder or zip")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     add_reading_arguments(parser)
-
-
-def add_reading_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--assay", type=Assay, choices=Assay, help="default: told from the file")
-    parser.add_argument("--platform", metavar="FILE", help="an array's probe annotation")
-    parser.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
-    parser.add_argument(
-        "--decimal", choices=("point", "comma"), help="the decimal mark, where 1,046 is ambiguous"
-    )
-
-
-def reading_options(options: Namespace) -> ImportOptions:
-    return ImportOptions(
-        assay=options.assay,
-        platform=options.platform,
-        sheet=options.sheet,
-        decimal_comma=options.decimal == "comma" if options.decimal else None,
-    )
 
 
 def run(options: Namespace) -> int:

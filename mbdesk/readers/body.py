@@ -12,9 +12,9 @@ from mbdesk.readers.geometry import Geometry, is_text, is_value
 from mbdesk.readers.numbers import NumberFormat
 from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.request import Request
-from mbdesk.readers.sheet import MASK, Block, cell_at, quoted
+from mbdesk.readers.sheet import MASK, cell_at, quoted
 
-CELLS_SAMPLED = 3000
+CELLS_SAMPLED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,31 +42,22 @@ class Body:
     def parts(self, probes: ProbeFilter | None = None) -> Iterator[Part]:
         last_row = 0
         for block in self._sheet.blocks(self._geometry.first_row, self._request.progress):
-            lines, self.ends_in_mid_line = block.lines, block.ends_in_mid_line
-            last = next((row for row in reversed(range(len(lines))) if lines[row]), None)
-            if last is not None:
-                last_row, self.last_line = block.first_row + last, lines[last]
-            if probes:
-                rows = probes.kept(self._from_id(lines))
-            else:
-                rows = [row for row, line in enumerate(lines) if line]
-            if rows := self._regular(block, rows):
-                yield self._parsed(block, rows)
+            self.ends_in_mid_line = block.ends_in_mid_line
+            if len(filled := np.flatnonzero(np.diff(block.starts) > 1)):
+                ((last_row, self.last_line),) = block.numbered(filled[-1:])
+            kept = probes.kept(block, self._labels[0], self._sheet.separator) if probes else None
+            if rows := self._regular(block.numbered(kept)):
+                yield self._parsed(rows)
         # A truncated file shows in its last row, wanted or not.
         self._is_data(last_row, self.last_line)
 
-    def _from_id(self, lines: list[str]) -> list[str]:
-        separator, column = self._sheet.separator, self._labels[0]
-        return [line.split(separator, column)[-1] for line in lines] if column else lines
-
-    def _regular(self, block: Block, rows: list[int]) -> list[int]:
-        separator, lines = self._sheet.separator, block.lines
-        separators = len(self._geometry.headings) - 1
+    def _regular(self, rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+        separator, separators = self._sheet.separator, len(self._geometry.headings) - 1
         return [
-            row
-            for row in rows
-            if (lines[row].count(separator) == separators and lines[row][-1] != separator)
-            or self._is_data(block.first_row + row, lines[row])
+            (row, line)
+            for row, line in rows
+            if (line.count(separator) == separators and line[-1] != separator)
+            or self._is_data(row, line)
         ]
 
     def _is_data(self, row: int, line: str) -> bool:
@@ -100,15 +91,15 @@ class Body:
         found = self._request.recognise([identifier])
         return found.kind is not IdKind.UNKNOWN and found.share == 1
 
-    def _parsed(self, block: Block, rows: list[int]) -> Part:
-        lines = [block.lines[row] for row in rows]
+    def _parsed(self, rows: list[tuple[int, str]]) -> Part:
+        lines = [line for _, line in rows]
         if not self.numbers.decimal:
             step = len(lines) * len(self._values) // CELLS_SAMPLED + 1
             self.numbers.learn(self._cells(lines[::step], CELLS_SAMPLED))
         values = self._quickly(lines)
         if values is None:
             self.numbers.learn(self._cells(lines, len(self._values)))
-            parsed = [self._carefully(block.first_row + row, block.lines[row]) for row in rows]
+            parsed = [self._carefully(row, line) for row, line in rows]
             lines = [line for line, row in zip(lines, parsed, strict=True) if row is not None]
             values = np.array([row for row in parsed if row is not None], dtype=np.float64)
         separator, tidy = self._sheet.separator, self._sheet.tidy

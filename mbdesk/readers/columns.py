@@ -148,7 +148,9 @@ def feature_columns(geometry: Geometry, names: int | None, request: Request) -> 
         column
         for column, heading in enumerate(geometry.headings)
         if heading and column not in left_out and heading not in ignored and "+" not in heading
-        if heading.startswith("cg") or not SAMPLE_ANNOTATION.fullmatch(plain(heading))
+        if heading.startswith("cg")
+        or not SAMPLE_ANNOTATION.fullmatch(plain(heading))
+        or request.recognise([heading]).share == 1
     ]
 
 

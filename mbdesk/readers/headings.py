@@ -26,13 +26,13 @@ SYMBOL = re.compile(r"(gene|hgnc|hugo|approved|official|officialgene)?symbols?(f
 CODE_CLASS = re.compile(r"codeclass|classname|class")
 LENGTH = re.compile(r"(gene|exon|transcript|eff|effective)?length(bp)?")
 SUMMARY = re.compile(
-    r"(row|base)?(mean|average|avg|median|sum|total|sd|sem|stdev|stddev|variance|cv)s?"
+    r"(row|base)?(mean|average|avg|median|sum|total|sd|sem|stdev|stddev|variance|cv)"
 )
 # Numbers that describe a row, and are no sample.
 ROW_ANNOTATION = re.compile(
     rf"{FEATURE.pattern}|{LENGTH.pattern}|{SUMMARY.pattern}|{SYMBOL.pattern}|"
     r"index|unnamed\d+|row(no|number|id|names?)?|no|nr|n|rank|(entrez|ncbi|ensembl|ucsc)\w*|"
-    r"\w*(geneid|description|accession|annotation|biotype|genetype|locuslink)\w*|gi|"
+    r"[a-z]*(geneid|description|accession|annotation|biotype|genetype|locuslink)[a-z]*|gi|"
     r"chr|chrom|chromosome\d*|seqnames?|reference|strand|(cpg|gene|probe)?(start|beg|stop|end)|"
     r"pos|position|(start|end)position|width|locus|mapinfo|coordinate\d*|genomiccoordinate|"
     r"genomebuild|coverage|cov|gc|gccontent|probeid[ab]|address[ab]?(id)?|arrayaddressid|"
@@ -45,7 +45,7 @@ ROW_ANNOTATION = re.compile(
 # The same, where each row is a sample.
 SAMPLE_ANNOTATION = re.compile(
     rf"{SAMPLE.pattern}|{SUMMARY.pattern}|id|index|unnamed\d+|no|nr|row|(sub)?(group|type)|class|"
-    r"label|age\w*|sex|gender|batch|plate|well|run|rep|replicate|date|rin|comments?|notes?"
+    r"label|age(in|at)?(years?|months?|diagnosis)?|sex|gender|batch|plate|well|run|rep|replicate|date|rin|comments?|notes?"
 )
 
 

@@ -21,7 +21,7 @@ from mbdesk.readers.plan import Plan, make_plan
 from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.qpcr_wide import read_wide
 from mbdesk.readers.request import Request
-from mbdesk.readers.sheet import NoTable, quoted
+from mbdesk.readers.sheet import Block, NoTable, quoted
 
 # Illumina's constant, which steadies the beta of a probe with little signal.
 SIGNAL_OFFSET = 100
@@ -116,7 +116,8 @@ def _across(request: Request, plan: Plan) -> tuple[Table, Body]:
     """Each row is a sample."""
     headings, every = plan.geometry.headings, plan.layout.value_columns
     probes = _probe_filter(request, plan)
-    kept = probes.kept([headings[column] for column in every]) if probes else []
+    ids = Block(0, "\n".join(headings[column] for column in every))
+    kept = probes.kept(ids).tolist() if probes else []
     columns = [every[position] for position in kept] or list(every)
     labels = [] if plan.layout.id_column is None else [plan.layout.id_column]
     body = Body(request, plan.geometry, labels, columns)

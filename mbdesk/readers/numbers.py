@@ -94,9 +94,9 @@ class NumberFormat:
 
     def _ambiguous(self, cell: str) -> AmbiguousNumbers:
         return AmbiguousNumbers(
-            f"{self._sheet.place()}: {quoted(cell)} could have a decimal mark or a thousands separator, "
-            "and the rest of the table does not settle which. Choose the number format in the "
-            "import window, or save the file without thousands separators."
+            f"{self._sheet.place()}: {quoted(cell)} could have a decimal mark or a thousands "
+            "separator, and the rest of the table does not settle which. Choose the number format "
+            "in the import window or with --decimal, or save the file without separators."
         )
 
 

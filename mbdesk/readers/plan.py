@@ -12,7 +12,7 @@ from mbdesk.readers.columns import Ids, Samples
 from mbdesk.readers.cq import is_undetermined
 from mbdesk.readers.dialects import Dialect, dialect_of
 from mbdesk.readers.geometry import Geometry, find_geometry
-from mbdesk.readers.headings import CODE_CLASS, ROW_ANNOTATION, Measure, plain
+from mbdesk.readers.headings import CODE_CLASS, ROW_ANNOTATION, SUMMARY, Measure, plain
 from mbdesk.readers.nanostring import CONTROL_PROBE
 from mbdesk.readers.numbers import MISSING, small_number
 from mbdesk.readers.request import Request, require_assay
@@ -144,13 +144,19 @@ def _sign_of_qpcr(request: Request, geometry: Geometry, samples: Samples) -> str
 
 
 def _left_out(geometry: Geometry, layout: Layout, place: str) -> tuple[str, ...]:
-    """A column of words among the samples may be a sample that failed."""
+    """Among the samples, a column of words may be one that failed, and "SD" a patient."""
+    if layout.samples_in_rows:
+        return ()
+    kept, words = {*layout.value_columns, layout.id_column}, set(geometry.text_columns)
     headings = [
         quoted(heading)
-        for column in geometry.text_columns
-        if layout.value_columns[0] < column and not layout.samples_in_rows
-        if (heading := geometry.headings[column]) and not ROW_ANNOTATION.fullmatch(plain(heading))
+        for column, heading in enumerate(geometry.headings)
+        if heading and column not in kept
+        if (
+            not ROW_ANNOTATION.fullmatch(plain(heading)) and column > layout.value_columns[0]
+            if column in words
+            else len(heading) <= 3 or SUMMARY.fullmatch(plain(heading))
+        )
     ]
-    if not headings:
-        return ()
-    return (f"{place}: columns that hold text were left out: {', '.join(headings[:5])}.",)
+    names = ", ".join(headings[:5])
+    return (f"{place}: these columns were not taken for samples: {names}.",) if names else ()

@@ -6,6 +6,9 @@ from functools import cached_property
 from itertools import islice, takewhile
 from unicodedata import normalize
 
+import numpy as np
+
+from mbdesk.domain.arrays import Array
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT, Progress
 from mbdesk.readers import limits
@@ -26,12 +29,41 @@ class NoTable(InputError):
 
 @dataclass(frozen=True)
 class Block:
+    """Whole lines as one text, so that a few can be picked without making a string of each."""
+
     first_row: int
-    lines: list[str]
-    done: float
+    text: str
+    done: float = 1.0
     """The share of the file that has been read."""
-    has_quotes: bool = False
     ends_in_mid_line: bool = False
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def codes(self) -> Array:
+        """One byte for each character."""
+        return np.frombuffer(self.text.encode("ascii", "replace"), np.uint8)
+
+    @cached_property
+    def starts(self) -> Array:
+        """Of each line, and of the one after the last."""
+        breaks = np.flatnonzero(self.codes == ord("\n"))
+        return np.concatenate(([-1], breaks, [len(self.text)])) + 1
+
+    @property
+    def end_row(self) -> int:
+        return self.first_row + len(self.starts) - 1
+
+    def numbered(self, positions: Array | None = None) -> list[tuple[int, str]]:
+        """The lines at these positions, or all that are not empty, with their rows."""
+        if positions is None:
+            return [(row, line) for row, line in enumerate(self.lines, self.first_row) if line]
+        rows = positions + self.first_row
+        starts, ends = self.starts[positions], self.starts[positions + 1]
+        spans = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [(row, self.text[start : end - 1]) for row, start, end in spans]
 
 
 @dataclass(frozen=True)
@@ -78,16 +110,18 @@ class Sheet:
     def blocks(self, start: int = 0, progress: Progress = SILENT) -> Iterator[Block]:
         for block in self.read_blocks():
             progress.update(block.done, "Reading")
-            limits.require(self.file_name, block.first_row + len(block.lines), limits.ROWS, "rows")
-            skip = max(start - block.first_row, 0)
-            if skip < len(block.lines):
-                yield replace(block, first_row=block.first_row + skip, lines=block.lines[skip:])
+            limits.require(self.file_name, block.end_row, limits.ROWS, "rows")
+            if block.first_row >= start:
+                yield block
+            elif block.end_row > start:
+                text = block.text[block.starts[start - block.first_row] :]
+                yield replace(block, first_row=start, text=text)
 
     def rows(self, start: int = 0, progress: Progress = SILENT) -> Iterator[tuple[int, list[str]]]:
         """Numbered, without blank rows."""
         for block in self.blocks(start, progress):
-            for number, line in enumerate(block.lines, block.first_row):
-                if line and any(cells := self.cells(line)):
+            for number, line in block.numbered():
+                if any(cells := self.cells(line)):
                     yield number, cells
 
     def place(self, row: int | None = None) -> str:

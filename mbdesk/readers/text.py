@@ -16,7 +16,7 @@ from mbdesk.readers.files import open_file
 from mbdesk.readers.sheet import COMMENT_MARKS, MASK, Block, Sheet
 from mbdesk.readers.unusable import not_a_table
 
-BLOCK_CHARACTERS = limits.MB
+BLOCK_CHARACTERS = limits.MB // 2
 LONGEST_QUOTED_ROWS = 50
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -57,18 +57,17 @@ def _raw_blocks(path: Path, encoding: str) -> Iterator[Block]:
         stream = io.TextIOWrapper(opened.stream, encoding, errors="replace")
         row, unpacked, rest = 0, 0, ""
         while text := stream.read(BLOCK_CHARACTERS):
-            lines = (text if unpacked else text.lstrip("\ufeff")).split("\n")
+            whole, newline, part = (text if unpacked else text.lstrip("\ufeff")).rpartition("\n")
             unpacked += len(text)
             limits.require_unpacked(path.name, opened.stored.tell(), unpacked)
-            has_quotes = '"' in text or '"' in rest
-            lines[0] = rest + lines[0]
-            rest = lines.pop()
+            if newline:
+                block = Block(row, rest + whole, opened.stored.tell() / opened.size)
+                yield block
+                row, rest = block.end_row, ""
+            rest += part
             limits.require(path.name, len(rest), limits.LINE_CHARACTERS, "characters in a line")
-            if lines:
-                yield Block(row, lines, opened.stored.tell() / opened.size, has_quotes)
-            row += len(lines)
         if rest := rest.rstrip("\x1a"):
-            yield Block(row, [rest], 1.0, has_quotes=True, ends_in_mid_line=True)
+            yield Block(row, rest, ends_in_mid_line=True)
 
 
 def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[Block]:
@@ -76,9 +75,14 @@ def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[B
     pending: list[str] = []
     row = 0
     for block in blocks:
-        if not (pending or block.has_quotes or separator == " "):
-            row += len(block.lines)
+        if (
+            not pending
+            and separator != " "
+            and (text := _simply(block.text, separator)) is not None
+        ):
+            block = block if text is block.text else replace(block, text=text)
             yield block
+            row = block.end_row
             continue
         lines: list[str] = []
         for line in block.lines:
@@ -93,19 +97,31 @@ def _unquoted(blocks: Iterator[Block], separator: str, path: Path) -> Iterator[B
                 raise _unclosed(path, row + len(lines))
         if separator == " ":
             lines = [" ".join(filter(None, line.split(" "))) for line in lines]
-        yield replace(block, first_row=row, lines=lines)
+        if lines:
+            yield replace(block, first_row=row, text="\n".join(lines))
         row += len(lines)
     if pending:
         raise _unclosed(path, row)
 
 
+def _simply(text: str, separator: str) -> str | None:
+    """Without its quotation marks, unless one protects a separator, a line break or another."""
+    if '"' not in text:
+        return text
+    parts = text.split('"')
+    inside = "".join(parts[1::2])
+    is_simple = (
+        len(parts) % 2 and all(parts[2:-1:2]) and not (separator in inside or "\n" in inside)
+    )
+    return "".join(parts) if is_simple else None
+
+
 def _without_quotes(lines: list[str], separator: str) -> str | None:
     """None while a quoted cell is still open."""
     line = " ".join(lines)
-    parts = line.split('"')
-    if len(parts) % 2 and '""' not in line and separator not in "".join(parts[1::2]):
-        return "".join(parts)
-    if line.startswith(COMMENT_MARKS) and not len(parts) % 2:
+    if '""' not in line and (plain := _simply(line, separator)) is not None:
+        return plain
+    if line.startswith(COMMENT_MARKS) and line.count('"') % 2:
         return line
     reader = csv.reader([line, ""], delimiter=separator, skipinitialspace=True)
     try:

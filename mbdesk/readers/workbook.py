@@ -80,7 +80,7 @@ def _blocks(name: str, load: Any) -> Iterator[Block]:
         if not batch:
             return
         lines = ["\t".join(map(_text, row)) for row in batch]
-        yield Block(done, lines, min((done + len(lines)) / height, 1))
+        yield Block(done, "\n".join(lines), min((done + len(lines)) / height, 1))
         done += len(lines)
 
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import SILENT, Progress
@@ -21,7 +19,7 @@ from mbdesk.readers.registry import read_table
 from mbdesk.workflows.corrections import with_saved
 from mbdesk.workflows.platforms import platform_for, read_platform, remember_platform
 
-__all__ = ["AUTOMATIC", "Imported", "coverage", "import_files", "list_inputs", "profiles_of"]
+__all__ = ["AUTOMATIC", "Imported", "import_files", "list_inputs", "profiles_of"]
 
 AUTOMATIC = ImportOptions()
 
@@ -32,6 +30,8 @@ class Imported:
     failures: list[InputError]
     remarks: list[str] = field(default_factory=list)
     """What the person who imports should know. They may name files and samples."""
+    choices: dict[str, ImportOptions] = field(default_factory=dict)
+    """The options that each file was read with, saved corrections included, by its checksum."""
 
 
 def import_files(
@@ -45,13 +45,13 @@ def import_files(
     given = cache(lambda path: read_platform(Path(path), progress.part(0, 0)))
     profiles: dict[Path, list[Profile]] = {}
     failures: dict[Path, InputError] = {}
-    remarks: list[str] = []
+    imported = Imported([], [])
 
     def read(path: Path, part: Progress) -> None:
         chosen = options.get(path, AUTOMATIC) if isinstance(options, Mapping) else options
         try:
             platform = given(chosen.platform) if chosen.platform else None
-            profiles[path] = _import_file(path, chosen, platform, wanted, part, remarks)
+            profiles[path] = _import_file(path, chosen, platform, wanted, part, imported)
             failures.pop(path, None)
         except InputError as error:
             failures[path] = error
@@ -63,7 +63,8 @@ def import_files(
         for path in [path for path, error in failures.items() if isinstance(error, PlatformNeeded)]:
             read(path, progress.part(1, 1))
     joined = [profile for path in files for profile in profiles.get(path, [])]
-    return Imported(joined, list(failures.values()), [*dict.fromkeys(remarks), *_repeats(joined)])
+    remarks = [*imported.remarks, *_repeats(joined)]
+    return Imported(joined, list(failures.values()), remarks, imported.choices)
 
 
 def profiles_of(
@@ -83,41 +84,35 @@ def profiles_of(
     )
 
 
-def coverage(profile: Profile, wanted: Wanted) -> float:
-    """The share of the model's features that the sample has. An undetermined well counts."""
-    features = list(wanted(profile.assay) or profile.index)
-    run = {well.target for well in profile.wells if well.sample == profile.sample}
-    present = ~np.isnan(profile.select(features)) | np.array([name in run for name in features])
-    return float(present.mean()) if features else 0.0
-
-
 def _import_file(
     path: Path,
     chosen: ImportOptions,
     given: Platform | None,
     wanted: Wanted | None,
     progress: Progress,
-    remarks: list[str],
+    into: Imported,
 ) -> list[Profile]:
     options = with_saved(path, chosen)
     try:
         table = read_table(path, options, recognise, wanted, progress.part(0, 0.9))
     except PlatformGiven:
         remember_platform(read_platform(path, progress))
-        remarks.append(f"{path.name} is an array's annotation. It is remembered as a platform.")
+        into.remarks.append(f"{path.name} is an array's annotation, and is now remembered.")
         return []
     platform = platform_for(table, given)
     profiles = profiles_of(table, options, platform, progress.part(0.9, 1))
     if given and platform is given:
         remember_platform(given, table)
-    remarks += table.remarks
+    into.choices[table.source.sha256] = options
+    into.remarks.extend(table.remarks)
     if options != chosen:
         left_out = "".join(f", without “{name}”" for name in options.ignored_columns)
-        remarks.append(f"{path.name} was read with the corrections that you saved{left_out}.")
+        into.remarks.append(f"{path.name} was read with the corrections that you saved{left_out}.")
     classified = {profile.sample for profile in profiles}
-    if controls := [sample for sample in table.samples if sample not in classified]:
-        names = ", ".join(controls)
-        remarks.append(f"{path.name}: these are controls or standards, not classified: {names}.")
+    if controls := ", ".join(sample for sample in table.samples if sample not in classified):
+        into.remarks.append(
+            f"{path.name}: not classified, being controls or standards: {controls}."
+        )
     return profiles
 
 

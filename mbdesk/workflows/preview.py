@@ -18,7 +18,7 @@ from mbdesk.workflows.corrections import with_saved
 from mbdesk.workflows.importing import AUTOMATIC, profiles_of
 from mbdesk.workflows.platforms import platform_for, read_platform
 
-BLOCKS = 2
+BLOCKS = 4
 GRID_ROWS_BELOW_HEADER = 60
 GRID_COLUMNS = 200
 

@@ -14,7 +14,8 @@ ACTB, WIF1 = "ENSG00000075624", "ENSG00000156076"
 EXPRESSION = {
     "StringTie": "Gene ID|Gene Name|Reference|Strand|Start|End|Coverage|FPKM|TPM\n"
     f"{ACTB}|ACTB|7|-|1|9|5.5|3|7.5\nSTRG.2|WIF1|12|-|1|9|1.5|1|2",
-    "RSEM isoforms": "transcript_id|gene_id|length|effective_length|expected_count|TPM|FPKM|IsoPct\n"
+    "RSEM isoforms": "transcript_id|gene_id|length|effective_length|expected_count|"
+    "TPM|FPKM|IsoPct\n"
     f"ENST00000331789|{ACTB}|9|8|1|5|1|60\nENST00000425660|{ACTB}|9|8|1|2.5|1|40\n"
     f"ENST00000286574|{WIF1}|9|8|1|2|1|100",
     "kallisto on GENCODE": "target_id|length|eff_length|est_counts|tpm\n"
@@ -51,7 +52,8 @@ METHYLATION = {
     "samples in rows": "|cg00000029|cg00000108\nP|0.25|NA\nQ|0.5|0.5",
 }
 QPCR = {
-    "LightCycler 96": "Color|Position|Sample Name|Gene Name|Cq|Cq Mean|Cq Error|Excluded|Sample Type\n"
+    "LightCycler 96": "Color|Position|Sample Name|Gene Name|Cq|Cq Mean|Cq Error|"
+    "Excluded|Sample Type\n"
     "1|A1|P|GAPDH|18.5|18.5|0|Unchecked|Unknown\n1|A2|P|WIF1|-|-|-|Unchecked|Unknown",
     "7900HT": "SDS 2.4|AQ Results|1.0\nWell|Sample Name|Detector Name|Reporter|Task|Ct\n"
     "1|P|GAPDH-Hs99999905_m1|FAM|Unknown|18.5\n2|P|WIF1-Hs00183662_m1|FAM|Unknown|Undetermined",
@@ -101,6 +103,13 @@ def test_samples_may_be_called_by_numbers_or_like_genes_and_measures(values):
 def test_numbered_probes_stay_rows_under_samples_named_like_genes(read):
     rows = "".join(f"{7892501 + row},1.5,2,3\n" for row in range(50))
     assert read(",WNT1,WNT2,S1\n" + rows).samples == ("WNT1", "WNT2", "S1")
+
+
+def test_headings_like_summaries_lose_no_gene_and_no_sample_silently(read):
+    assert read("sample,age,AGER,SDS,MAX\nP,4,1,2,3\n").features == ["AGER", "SDS", "MAX"]
+    table = read("gene,SD1,Mean3,Accession 7,SD\nACTB,1,2,3,4\n")
+    assert table.samples == ("SD1", "Mean3", "Accession 7")
+    assert "“SD”" in table.remarks[0]
 
 
 def test_targets_are_known_as_people_type_them():

@@ -70,14 +70,17 @@ def test_mouse_symbols_are_refused_though_they_resemble_human_ones(profiles):
     assert list(profiles(lower)[0].index) == GENES
 
 
-def test_only_wanted_and_background_probes_are_parsed_in_any_row_order(profiles):
+@pytest.mark.parametrize("spelling", ["{}", '"{}"', "x\t {}_BC11"])
+def test_only_wanted_and_background_probes_are_parsed_in_any_row_order(profiles, spelling):
     probes = [f"cg{number:08}" for number in range(3000)]
     wanted = set(probes[1::100])
     kept = sorted(wanted | set(filter(is_background_probe, probes)))
     for seed in (0, 1):
         random.Random(seed).shuffle(probes)
         cells = ["unparsed" if probe == "cg00000007" else int(probe[2:]) / 4096 for probe in probes]
-        (profile,) = profiles(table(probes, cells), wanted=lambda assay: wanted)
+        (profile,) = profiles(
+            table([spelling.format(p.upper()) for p in probes], cells), wanted=lambda assay: wanted
+        )
         assert list(profile.index) == kept
         assert profile.values.tolist() == [int(probe[2:]) / 4096 for probe in kept]
         assert profile.skipped_features == len(probes) - len(kept)

@@ -8,7 +8,7 @@ import pytest
 from mbdesk.domain.table import ImportOptions, LayoutNeeded, PlateWell, PlatformNeeded
 from mbdesk.domain.terms import Assay
 from mbdesk.workflows.corrections import forget_corrections, save_corrections
-from mbdesk.workflows.importing import coverage, import_files
+from mbdesk.workflows.importing import import_files
 from mbdesk.workflows.platforms import forget_platform, remembered_platforms
 from mbdesk.workflows.preview import preview
 from mbdesk.workflows.templates import template
@@ -19,9 +19,11 @@ QUANT = (
 ARRAY = "ID_REF,P\n200801_x_at,7\n204712_at,2\n1007_s_at,5\n"
 ANNOTATIONS = (
     "probe\tsymbol\tentrez\n200801_x_at\tACTB\t60\n204712_at\tWIF1\t11197\n",
-    '#%netaffx\n"Probe Set ID","Annotation Date","Gene Symbol"\n"200801_x_at","2016","ACTB /// MIR1"\n'
+    '#%netaffx\n"Probe Set ID","Annotation Date","Gene Symbol"\n'
+    '"200801_x_at","2016","ACTB /// MIR1"\n'
     '"204712_at","2016","WIF1"\n"1007_s_at","2016","EYS /// OAS1"\n',
-    "transcript_cluster_id,start,gene_assignment\n200801_x_at,1,NM_1 // ACTB // actin /// NM_2 // ACTB // a\n"
+    "transcript_cluster_id,start,gene_assignment\n"
+    "200801_x_at,1,NM_1 // ACTB // actin /// NM_2 // ACTB // a\n"
     "204712_at,2,NM_3 // WIF1 // factor\n1007_s_at,3,---\n",
 )
 
@@ -133,7 +135,6 @@ def test_a_filled_template_reads_as_its_assay(profiles, assay):
         ("Sample 2", assay),
     ]
     assert found[0].select(features).tolist() == [0.5, 0.5]
-    assert coverage(found[0], lambda assay: [*features, "absent", "too"]) == 0.5
 
 
 def test_convert_keeps_ids_and_values_as_written_and_never_its_input(cli, write, tmp_path):
