@@ -51,5 +51,19 @@ class Profile:
         return np.append(self.values, np.nan)[positions]
 
 
+class Selection:
+    """`Profile.select` for many profiles: those of one file share the work of finding features."""
+
+    def __init__(self, features: Sequence[str]) -> None:
+        self._features = features
+        self._found: tuple[Mapping[str, int], Array] | None = None
+
+    def of(self, profile: Profile) -> Floats:
+        found = self._found
+        if found is None or found[0] is not profile.index:
+            found = self._found = profile.index, profile.positions(self._features)
+        return profile.at(found[1])
+
+
 def index_of(features: Sequence[str]) -> dict[str, int]:
     return {feature: position for position, feature in enumerate(features)}

@@ -12,7 +12,6 @@ from mbdesk.calling.expression.pair_list import PairListCaller
 from mbdesk.calling.expression.probabilities import group_probabilities
 from mbdesk.calling.registry import Caller
 from mbdesk.classifiers.packs import Pack, under
-from mbdesk.classifiers.rambat.levels import percentiles
 from mbdesk.classifiers.rambat.model import Rambat, Reading, against_rivals
 from mbdesk.domain.arrays import Floats
 from mbdesk.domain.profile import Profile
@@ -36,7 +35,7 @@ class ExpressionCaller:
 
     def call(self, profile: Profile) -> Result:
         limits = self._card.thresholds
-        ranks = percentiles(profile.select(self.features))
+        ranks = self._model.scale.ranks(profile)
         levels = self._model.scale.levels(ranks)
         reading = self._model.read(levels)
         checks = [coverage_check(reading.coverage, limits["coverage"])]
@@ -69,8 +68,7 @@ class ExpressionCaller:
     def _tumour_check(self, profile: Profile, reading: Reading) -> TumourCheck:
         limits = self._card.thresholds
         if lent := self._lent_check:
-            ranks = percentiles(profile.select(lent.scale.genes.tolist()))
-            reading = lent.read(lent.scale.levels(ranks))
+            reading = lent.read(lent.scale.levels(lent.scale.ranks(profile)))
         if np.isnan(reading.tumour_score) or reading.coverage < limits["coverage"]:
             return TumourCheck.NOT_ASSESSED
         passed = reading.tumour_score >= limits["tumour_score"]

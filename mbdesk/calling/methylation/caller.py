@@ -1,6 +1,6 @@
 """One methylation profile to its result."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -17,8 +17,8 @@ from mbdesk.calling.methylation.sex import predict_sex, sex_probes
 from mbdesk.calling.methylation.storage import from_arrays
 from mbdesk.calling.methylation.subtypes import reported
 from mbdesk.classifiers.packs import Pack
-from mbdesk.domain.arrays import Array, Floats
-from mbdesk.domain.profile import Profile
+from mbdesk.domain.arrays import Floats
+from mbdesk.domain.profile import Profile, Selection
 from mbdesk.domain.result import Check, Marker, ModelOutput, Result, Subtype
 from mbdesk.domain.terms import GROUPS, Group, TumourCheck
 from mbdesk.domain.text import Reason
@@ -42,7 +42,7 @@ class MethylationCaller:
         self._probes = np.unique(np.concatenate([part.probes for part in parts if part]))
         self._columns = {id(part): self._probes.searchsorted(part.probes) for part in parts if part}
         self._inspector = quality.Inspector()
-        self._located: tuple[Mapping[str, int], Array] = ({}, np.full(len(self._probes), -1))
+        self._selection = Selection(self._probes.tolist())
 
     @cached_property
     def features(self) -> Collection[str]:
@@ -52,7 +52,7 @@ class MethylationCaller:
         return examples(self.model.groups)
 
     def call(self, profile: Profile) -> Result:
-        values = profile.at(self._locate(profile)).clip(0, 1)
+        values = self._selection.of(profile).clip(0, 1)
         betas = values[self._columns[id(self.model.groups)]]
         usable = int(np.count_nonzero(~np.isnan(betas)))
         assessed = self._inspector.assess(profile)
@@ -88,13 +88,6 @@ class MethylationCaller:
             map_position=(float(reading.position[0]), float(reading.position[1])),
             markers=self._markers(reading),
         )
-
-    def _locate(self, profile: Profile) -> Array:
-        """The positions of the model's probes, found once for all the profiles of a file."""
-        located = self._located
-        if located[0] is not profile.index:
-            located = self._located = (profile.index, profile.positions(self._probes.tolist()))
-        return located[1]
 
     def _check_tumour(
         self, reading: Reading, values: Floats, usable: int

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Profile, Selection
 
 STEADIEST_VARIANCE = 0.003
 LEAST_TEMPLATE_OVERLAP = 0.6
@@ -21,11 +22,15 @@ def percentiles(values: Floats) -> Floats:
     return ranks
 
 
-def mean_present(rows: Floats, weights: Floats | float = 1.0) -> Floats:
+def mean_present(rows: Floats, weights: Sequence[float] | None = None) -> Floats:
     """The mean down the first axis, NaN where no row has a value."""
-    shares = ~np.isnan(rows) * np.asarray(weights, dtype=rows.dtype)
+    shares = np.ones(len(rows), rows.dtype) if weights is None else np.asarray(weights, rows.dtype)
+    mean = np.tensordot(shares, rows, 1) / shares.sum()
+    gaps = np.isnan(mean)
+    present = ~np.isnan(patchy := rows[:, gaps])
     with np.errstate(invalid="ignore"):
-        return np.asarray((np.nan_to_num(rows) * shares).sum(axis=0) / shares.sum(axis=0))
+        mean[gaps] = shares @ np.where(present, patchy, 0) / (shares @ present)
+    return np.asarray(mean)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +78,13 @@ class GeneScale:
         covariance = means[1, 1] - means[1, 0] * means[0, 1]
         spreads = (means[2, 0] - means[1, 0] ** 2) * (means[0, 2] - means[0, 1] ** 2)
         return float((covariance / np.sqrt(spreads.clip(min=1e-12))).max())
+
+    def ranks(self, profile: Profile) -> Floats:
+        return percentiles(self._selection.of(profile))
+
+    @cached_property
+    def _selection(self) -> Selection:
+        return Selection(self.genes.tolist())
 
     @cached_property
     def _weighted_templates(self) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class PairSets:
     middle: Floats
     reach: Floats
     member: Array
-    """The set that each pair belongs to."""
+    """The set that each pair belongs to, in rising order."""
     sets: Array
     softness: Floats
 
@@ -51,16 +52,18 @@ class PairSets:
         )
 
     def votes(self, levels: Floats) -> Floats:
-        return soft_votes(levels[self.high] - levels[self.low], self.softness)
+        return soft_votes(levels.take(self.high) - levels.take(self.low), self.softness)
 
     def scores(self, levels: Floats) -> Floats:
         """For each set, 1 where the sample votes like its first side and -1 like its second."""
-        middle, reach = self._exact
-        votes = self.votes(levels)
-        weights = ~np.isnan(votes) * reach**2
-        found = np.bincount(self.member, np.nan_to_num(votes - middle) * weights, int(self.sets))
-        usual = np.bincount(self.member, weights * reach, int(self.sets))
-        return found / (usual + PRIOR_EVIDENCE)
+        middle, weight, weighted_reach = self._terms
+        found = (self.votes(levels) - middle) * weight
+        missing = np.isnan(found)
+        found[missing] = 0
+        usual = np.where(missing, 0, weighted_reach)
+        return np.array(
+            [found[own].sum() / (usual[own].sum() + PRIOR_EVIDENCE) for own in self._spans], float
+        )
 
     def coverage(self, levels: Floats) -> float:
         """The share of the pairs' genes that the sample has."""
@@ -71,5 +74,11 @@ class PairSets:
         return np.union1d(self.high, self.low)
 
     @cached_property
-    def _exact(self) -> tuple[Floats, Floats]:
-        return self.middle.astype(np.float32), self.reach.astype(np.float32)
+    def _terms(self) -> tuple[Floats, Floats, Floats]:
+        reach = self.reach.astype(np.float32)
+        return self.middle.astype(np.float32), reach**2, reach**3
+
+    @cached_property
+    def _spans(self) -> list[slice]:
+        starts = np.searchsorted(self.member, np.arange(self.sets + 1)).tolist()
+        return [slice(start, end) for start, end in pairwise(starts)]

@@ -26,14 +26,16 @@ MOST_SCREENED_PAIRS = 3000
 HARD_VOTE = 1e-9
 
 
-def fit_paper_pairs(levels: Mapping[Group, Floats], seed: int, progress: Progress) -> PairSets:
+def fit_paper_pairs(
+    levels: Mapping[Group, Floats], seed: int, progress: Progress, thin: bool = True
+) -> PairSets:
     """From each group's samples by genes. A gene that any sample lacks is not used."""
     moments = {g: (x.mean(axis=0), x.std(axis=0, ddof=1), len(x)) for g, x in levels.items()}
     sets = []
     for group in GROUPS:
         high, low = screen_pairs(levels, group, differential_genes(moments, group), progress)
         kept = np.ones(len(high), dtype=bool)
-        for rival in LEAST_REVERSAL[group] if len(high) else ():
+        for rival in LEAST_REVERSAL[group] if thin and len(high) else ():
             both = np.vstack([levels[group], levels[rival]])
             is_ours = np.arange(len(both)) < len(levels[group])
             kept &= select_features(both[:, high] > both[:, low], is_ours, seed, progress)

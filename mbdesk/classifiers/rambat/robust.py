@@ -82,10 +82,9 @@ def fit_tumour_pairs(
 def _pool(rows: Sequence[Floats], weights: Sequence[float]) -> tuple[Floats, Floats, Floats]:
     """The weighted mean over cohorts, the variance between them, and the weight behind both."""
     stacked = np.array(rows)
-    shares = np.array(weights).reshape(-1, *[1] * (stacked.ndim - 1))
-    mean = mean_present(stacked, shares)
-    between = mean_present((stacked - mean) ** 2, shares)
-    return mean, between, (~np.isnan(stacked) * shares).sum(axis=0)
+    mean = mean_present(stacked, weights)
+    between = mean_present((stacked - mean) ** 2, weights)
+    return mean, between, np.tensordot(weights, ~np.isnan(stacked), 1)
 
 
 def _separation(difference: Floats, variance: Floats, support: Floats) -> Floats:

@@ -43,7 +43,7 @@ def read_held_out(ranked: Ranked, settings: TrainingSettings, progress: Progress
     steps = np.where(samples.is_medulloblastoma, len(DEGRADATIONS), 1)
     cerebella = ranked.levels[samples.labels == NORMAL_CEREBELLUM]
     for train, test in progress.each(samples.strictest_splits(settings.seed), "Calibrating"):
-        model = fit_model(ranked.take(train), settings, progress)
+        model = fit_model(ranked.take(train), settings, progress, quick=True)
         used = model.groups.genes
         for row in np.flatnonzero(test):
             progress.check()

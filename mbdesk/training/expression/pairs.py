@@ -9,6 +9,7 @@ from mbdesk.classifiers.rambat.levels import GeneScale, percentiles
 from mbdesk.classifiers.rambat.model import Rambat
 from mbdesk.classifiers.rambat.robust import Block, fit_group_pairs, fit_tumour_pairs
 from mbdesk.domain.arrays import Array, Floats
+from mbdesk.domain.profile import Selection
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.terms import GROUPS
 from mbdesk.training.expression.samples import Samples
@@ -49,13 +50,10 @@ def common_genes(samples: Samples) -> list[str]:
 def rank(samples: Samples, progress: Progress) -> Ranked:
     genes = common_genes(samples)
     ranks = np.empty((len(samples.profiles), len(genes)), dtype=np.float32)
-    positions: dict[int, Array] = {}
+    selection = Selection(genes)
     for row, profile in enumerate(samples.profiles):
         progress.check()
-        # A cohort's profiles share one index, and looking genes up costs more than ranking them.
-        if id(profile.index) not in positions:
-            positions[id(profile.index)] = profile.positions(genes)
-        ranks[row] = percentiles(profile.at(positions[id(profile.index)]))
+        ranks[row] = percentiles(selection.of(profile))
 
     def by_cohort(chosen: Array) -> list[Floats]:
         chosen = chosen & samples.is_medulloblastoma
@@ -68,14 +66,19 @@ def rank(samples: Samples, progress: Progress) -> Ranked:
     return Ranked(samples, scale, ranks)
 
 
-def fit_model(ranked: Ranked, settings: TrainingSettings, progress: Progress) -> Rambat:
+def fit_model(
+    ranked: Ranked, settings: TrainingSettings, progress: Progress, quick: bool = False
+) -> Rambat:
+    """`quick` is for calibration folds. It skips the paper's elastic net, which takes nearly all
+    of that recipe's time and only thins out pairs that vote alike.
+    """
     blocks = ranked.blocks()
     if settings.paper_recipe:
         from mbdesk.classifiers.rambat.paper import fit_paper_pairs
 
         samples = ranked.samples
         by_group = {g: ranked.levels[samples.broad & (samples.labels == g)] for g in GROUPS}
-        groups = fit_paper_pairs(by_group, settings.seed, progress)
+        groups = fit_paper_pairs(by_group, settings.seed, progress, thin=not quick)
     else:
         groups = fit_group_pairs(blocks, progress)
     others: dict[str, list[Block]] = {}

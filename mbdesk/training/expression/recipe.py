@@ -1,5 +1,6 @@
 """A whole RaMBat pack from labelled cohorts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -12,6 +13,7 @@ from mbdesk.domain.card import ModelCard, Validation
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.terms import GROUPS, Assay, Evidence, Group
+from mbdesk.domain.text import Section
 from mbdesk.training.cohort import Cohort
 from mbdesk.training.expression.confidence import (
     fit_group_confidence,
@@ -22,7 +24,7 @@ from mbdesk.training.expression.pairs import common_genes, fit_model, rank
 from mbdesk.training.expression.samples import Samples
 from mbdesk.training.expression.summaries import summarise_classes
 from mbdesk.training.recipes import TrainingSettings
-from mbdesk.training.tally import Judged, summarise
+from mbdesk.training.tally import Judged, summarise, tally_table
 
 PAPER = "Sun, Wang and Wan 2025, RaMBat, doi:10.1101/2025.02.24.640010"
 FEWEST_PATIENTS = 5
@@ -36,19 +38,24 @@ def train(cohorts: Sequence[Cohort], settings: TrainingSettings, progress: Progr
     others = ~samples.is_medulloblastoma
     if len(set(samples.participants[others & samples.broad])) < FEWEST_OTHER_TUMOURS:
         samples = samples.take(~others)
-    judged: list[Judged] = []
+    by_cohort: dict[str, list[Judged]] = defaultdict(list)
     folds = samples.strictest_splits(settings.seed)
     for (training, test), part in progress.part(0, 0.8).parts(folds):
         caller = ExpressionCaller(fit_pack(samples.take(training), settings, part))
         tested = samples.take(test & samples.is_medulloblastoma)
-        for label, profile in zip(tested.labels, tested.profiles, strict=True):
+        for cohort, label, profile in zip(
+            tested.cohorts, tested.labels, tested.profiles, strict=True
+        ):
             part.check()
-            judged.append((Group(label), caller.call(profile)))
+            by_cohort[str(cohort)].append((Group(label), caller.call(profile)))
     pack = fit_pack(samples, settings, progress.part(0.8, 1))
     split = "patient" if samples.study_folds() is None else "cohort"
     method = f"Cross-validation by {split}, with the pairs and calibration refitted in each fold."
     credits = tuple(cohort.credited() for cohort in cohorts)
-    card = replace(pack.card, cohorts=credits, validation=summarise(method, judged))
+    judged = [each for own in by_cohort.values() for each in own]
+    sections = [Section("By cohort", table=tally_table("Cohort", by_cohort))]
+    validation = summarise(method, judged, sections if len(by_cohort) > 1 else ())
+    card = replace(pack.card, cohorts=credits, validation=validation)
     return Pack(card, pack.arrays)
 
 

@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 
 from mbdesk.calling.expression.caller import ExpressionCaller
-from mbdesk.classifiers.rambat.levels import percentiles
 from mbdesk.domain.profile import Profile
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
@@ -67,7 +66,7 @@ def paper_recipe_groups(
         ranked = rank(training.take(training.studies != study), part)
         model = fit_model(ranked, replace(settings, paper_recipe=True), part)
         for profile in tested.profiles[tested.studies == study]:
-            levels = model.scale.levels(percentiles(profile.select(model.scale.genes.tolist())))
+            levels = model.scale.levels(model.scale.ranks(profile))
             best[profile] = GROUPS[model.groups.scores(levels).argmax()]
     return best
 
