@@ -58,7 +58,7 @@ def measurements(scratch: Path) -> Iterator[Measurement]:
     driver = Driver()
     yield from _large_file(driver, scratch)
     yield from _selection(driver)
-    for samples, suffix in ((1, "tsv"), (20, "tsv"), (200, "tsv"), (20, "xlsx")):
+    for samples, suffix in ((1, "tsv"), (20, "tsv"), (200, "tsv"), (200 if FULL else 20, "xlsx")):
         yield from _batch(driver, scratch, samples, suffix)
     yield from _pages(driver)
     yield _growth(driver, scratch)

@@ -46,6 +46,11 @@ class Commands(QToolBar):
             self.named[name] = action
         return action
 
+    def move_up(self, menu: Menu, name: str) -> None:
+        """Puts an action at the end of its menu's first group."""
+        line = next(action for action in self.menus[menu].actions() if action.isSeparator())
+        self.menus[menu].insertAction(line, self.named[name])
+
     def fill_toolbar(self, pages: list[QAction]) -> None:
         """Once every area has added its actions."""
         for name, text in zip(TOOLS, ("Import", "Details", "Report", "Sign out"), strict=True):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-AREAS = ("qpcr", "records", "cohort", "help")
+AREAS = ("records", "qpcr", "cohort", "help")
 FIRST_SIZE = (1340, 860)
 
 
@@ -125,9 +125,12 @@ class MainWindow(QMainWindow):
         self.add_separator("View")
         self.add_action("View", "&Find a case", self._find, shortcut="Ctrl+F")
         self.add_action("View", "&Refresh", self.refresh, shortcut="F5")
-        self.add_separator("View")
         for area in AREAS:
             import_module(f"mbdesk.gui.{area}.actions").add_actions(self)
+            self.add_separator("Case")
+            self.add_separator("Tools")
+        self.intake.add_upkeep_actions()
+        self.commands.move_up("File", "type_qpcr")
         self.add_separator("File")
         self.add_action("File", "&Quit", self.close, shortcut="Ctrl+Q")
         self.commands.fill_toolbar(pages)

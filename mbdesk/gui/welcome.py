@@ -41,8 +41,8 @@ class Welcome(QWidget):
         texts = (
             Label("Drop a file here to begin", "headline"),
             Label(
-                "mbdesk gives each sample’s medulloblastoma group from a microarray, RNA-seq,\n"
-                "methylation array, qPCR or NanoString file, just as it was exported."
+                "mbdesk gives each sample’s medulloblastoma group\n"
+                "from a microarray, RNA-seq, methylation, qPCR or NanoString file."
             ),
             Label("Everything stays on this computer.", "muted"),
         )

@@ -18,8 +18,8 @@ PIXELS_PER_POINT = 4 / 3
 LONGEST_SMOOTH_LINE = 2000
 
 
-def items_of(layers: Sequence[Layer]) -> Iterator[pg.GraphicsObject]:
-    """From the lowest to the topmost."""
+def items_of(layers: Sequence[Layer], density: float) -> Iterator[pg.GraphicsObject]:
+    """From the lowest to the topmost. `density` is the device's pixels to each of the window's."""
     flat: list[Boxes | Labels] = []
     for layer in layers:
         if isinstance(layer, Boxes | Labels):
@@ -28,7 +28,7 @@ def items_of(layers: Sequence[Layer]) -> Iterator[pg.GraphicsObject]:
             if flat:
                 yield _BoxesAndLabels(flat)
                 flat = []
-            yield _item_of(layer)
+            yield _item_of(layer, density)
     if flat:
         yield _BoxesAndLabels(flat)
 
@@ -53,7 +53,7 @@ def _has_values(layer: Points | Line | Heatmap) -> bool:
     return bool(np.isfinite(layer.values if isinstance(layer, Heatmap) else layer.y).any())
 
 
-def _item_of(layer: Points | Line | Heatmap) -> pg.GraphicsObject:
+def _item_of(layer: Points | Line | Heatmap, density: float) -> pg.GraphicsObject:
     match layer:
         case Points():
             return pg.ScatterPlotItem(
@@ -68,7 +68,7 @@ def _item_of(layer: Points | Line | Heatmap) -> pg.GraphicsObject:
         case Line():
             pen = pg.mkPen(
                 colour_of(layer.colour, layer.opacity),
-                width=layer.width * PIXELS_PER_POINT,
+                width=layer.width * PIXELS_PER_POINT * density,
                 style=Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine,
             )
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)

@@ -69,10 +69,7 @@ class Plot(pg.GraphicsView):
         self.chart = chart
         self.setBackground(colours().card)
         self.area.disableAutoRange()
-        self.area.clear()
-        for height, item in enumerate(items_of(chart.layers)):
-            item.setZValue(height)
-            self.area.addItem(item)
+        self._fill(self.devicePixelRatioF())
         self.area.can_lasso = any(isinstance(x, Points) and len(x.keys) for x in chart.layers)
         self.area.setMouseEnabled(chart.zoomable, chart.zoomable)
         self.area.invertX(chart.x.reversed)
@@ -90,14 +87,12 @@ class Plot(pg.GraphicsView):
 
     def draw(self, painter: QPainter) -> None:
         """For a saved picture: points as outlines, not as the screen's pixels."""
-        points = [item for item in self.area.addedItems if isinstance(item, pg.ScatterPlotItem)]
-        for item in points:
-            item.setExportMode(
-                True, {"antialias": True, "resolutionScale": painter.transform().m11()}
-            )
+        density = painter.transform().m11()
+        self._fill(density)
+        for item in self.area.addedItems:
+            item.setExportMode(True, {"antialias": True, "resolutionScale": density})
         self.render(painter, QRectF(self.rect()), self.rect())
-        for item in points:
-            item.setExportMode(False)
+        self._fill(self.devicePixelRatioF())
 
     def reset_zoom(self) -> None:
         layers = self.chart.layers
@@ -107,6 +102,12 @@ class Plot(pg.GraphicsView):
 
     def zoom(self, factor: float) -> None:
         self.area.scaleBy((factor, factor))
+
+    def _fill(self, density: float) -> None:
+        self.area.clear()
+        for height, item in enumerate(items_of(self.chart.layers, density)):
+            item.setZValue(height)
+            self.area.addItem(item)
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis) -> None:
         metrics = self.fontMetrics()

@@ -33,10 +33,13 @@ class Intake:
         for kind in kinds.KINDS:
             if kind is not kinds.EXPRESSION:
                 by_assay.addAction(f"{kind.name}…", partial(self._open_wizard, [], kind))
+
+    def add_upkeep_actions(self) -> None:
+        add = self._shell.add_action
+        self._shell.add_separator("Help")
         add("Tools", "Forget &import settings…", self._forget, name="forget_imports")
         add("Help", "Try the &examples", self.add_examples, name="examples")
         add("Help", "&Remove the examples", self._remove_examples, name="remove_examples")
-        self._shell.add_separator("Help")
 
     def choose_files(self) -> None:
         self.open_paths(choose_files(self._shell.widget, "Import files"))

@@ -13,6 +13,9 @@ from mbdesk.figures.panels import evidence_panels, probability_panel, quality_pa
 from mbdesk.gui.worklist.wording import state_words
 
 SYNTHETIC = "Synthetic example, made by mbdesk to show how it works. This is not a patient."
+CONFLICT_STEPS = (
+    "Rule out a sample mix-up, review the tumour content of each sample, and repeat an assay."
+)
 CHANGED = "This case has changed since its report was signed. Amend the report to issue the change."
 NO_CALL_EVIDENCE = Panel(
     "",
@@ -29,6 +32,7 @@ class Answer:
     advice: str = ""
     basis: str = ""
     probabilities: Chart | None = None
+    conflict: bool = False
 
 
 RESEARCH_ONLY = Answer(
@@ -92,7 +96,10 @@ def _answer(case: Case) -> Answer:
         return RESEARCH_ONLY
     group, headline = case.integrated.group, diagnosis.case_headline(case)
     if len(case.results) != 1:
-        return Answer(group, headline, case.integrated.explanation, _advice(case))
+        integrated = case.integrated
+        return Answer(
+            group, headline, integrated.explanation, _advice(case), conflict=integrated.conflict
+        )
     result = case.results[0]
     explanation, bars = wording.explanation(result), probability_panel(result)
     chart = bars.chart if bars else None
@@ -137,7 +144,7 @@ def _advice(case: Case) -> str:
     if findings.override_group or findings.is_medulloblastoma is False:
         advice.insert(0, "The pathologist’s findings change the diagnosis: see Diagnosis below.")
     if case.integrated.conflict:
-        advice.append("What to do next: rule out a sample mix-up, then repeat one of the assays.")
+        advice += ["What to do next:", CONFLICT_STEPS]
     elif case.integrated.group is None:
         steps = dict.fromkeys(step for each in case.results for step in wording.next_steps(each))
         advice += ["What to do next:", *steps] if steps else []
@@ -153,7 +160,7 @@ def _basis(result: Result) -> str:
 def _summary(result: Result) -> Panel:
     bars = probability_panel(result)
     return Panel(
-        f"{wording.ASSAY_NAMES[result.assay]}: {wording.headline(result)}",
+        f"{wording.ASSAY_NAMES[result.assay]} · {wording.headline(result)}",
         f"Sample {result.sample}. {wording.explanation(result)}",
         bars.chart if bars else None,
     )

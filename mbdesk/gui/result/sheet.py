@@ -59,10 +59,14 @@ class CaseSheet(QWidget):
         self.assay_choice.clear()
         self.assay_choice.addItems([assay.name for assay in content.assays])
         self.tabs.blockSignals(True)
-        self.tabs.setTabVisible(EVIDENCE, any(assay.evidence for assay in content.assays))
-        self.tabs.setTabVisible(QUALITY, bool(content.assays))
-        self.tabs.setTabVisible(DIAGNOSIS, bool(content.assays))
-        self.tabs.setTabVisible(RESEARCH, bool(content.research))
+        has_evidence = any(assay.evidence for assay in content.assays)
+        for tab, filled in enumerate(
+            (has_evidence, content.assays, content.diagnosis, content.research)
+        ):
+            # Qt forgets to lay the tabs out again if the last call changes nothing.
+            if self.tabs.isTabVisible(tab) != bool(filled):
+                self.tabs.setTabVisible(tab, bool(filled))
+        self.tabs.updateGeometry()
         self.tabs.setCurrentIndex(self._first_tab())
         self.tabs.blockSignals(False)
         self._show_details()

@@ -52,6 +52,7 @@ class Verdict(Card):
         self.headline.set_role("headline" if len(answer.headline) <= LONGEST_HEADLINE else "title")
         self.headline.setText(answer.headline)
         self.explanation.show_text(answer.explanation)
+        self.advice.set_role("error" if answer.conflict else "note")
         self.advice.show_text(answer.advice)
         self.basis.show_text(answer.basis)
         chart = answer.probabilities
