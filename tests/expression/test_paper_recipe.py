@@ -52,6 +52,16 @@ def test_screening_equals_a_naive_version(group, each):
     assert set(zip(*paper.screen_pairs(levels, group, found, SILENT), strict=True)) == expected
 
 
+@pytest.mark.parametrize(("our_size", "their_size"), [(6, 6), (5, 11)])
+def test_fishers_p_equals_scipys_for_every_table(our_size, their_size):
+    ours, theirs = np.indices((our_size + 1, their_size + 1)).reshape(2, -1)
+    expected = [
+        fisher_exact([[a, our_size - a], [b, their_size - b]]).pvalue
+        for a, b in zip(ours, theirs, strict=True)
+    ]
+    np.testing.assert_allclose(paper.fisher_p(ours, our_size, theirs, their_size), expected)
+
+
 def test_the_five_steps_tell_planted_groups_apart():
     planted = {g: x.copy() for g, x in synthetic_levels(1, 20).items()}
     for place, samples in enumerate(planted.values()):

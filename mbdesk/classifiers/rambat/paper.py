@@ -1,10 +1,9 @@
 """Steps 2 to 4 as published: differential ranks, reversed pairs and an elastic net."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import numpy as np
-from scipy.stats import fisher_exact, ttest_ind_from_stats
+from scipy.stats import hypergeom, ttest_ind_from_stats
 
 from mbdesk.classifiers.rambat.elastic_net import select_features
 from mbdesk.classifiers.rambat.pairs import Pairs, PairSets
@@ -64,10 +63,15 @@ def count_above(levels: Floats, progress: Progress) -> Array:
     return counts
 
 
-@cache
-def fisher_p(ours: int, our_size: int, theirs: int, their_size: int) -> float:
-    """It depends only on the counts, and thousands of pairs share a few of those."""
-    return float(fisher_exact([[ours, our_size - ours], [theirs, their_size - theirs]]).pvalue)
+def fisher_p(ours: Array, our_size: int, theirs: Array, their_size: int) -> Floats:
+    """Two-sided, for many pairs at once: scipy's test takes a millisecond for each."""
+    totals, which = np.unique(ours + theirs, return_inverse=True)
+    outcomes = np.arange(our_size + 1)
+    chances = np.exp(hypergeom.logpmf(outcomes, our_size + their_size, totals[:, None], our_size))[
+        which
+    ]
+    observed = chances[np.arange(len(ours)), ours, None]
+    return np.asarray((chances * (chances <= observed * (1 + 1e-9))).sum(axis=1))
 
 
 def screen_pairs(
@@ -84,8 +88,7 @@ def screen_pairs(
     passing = passing[np.argsort(-slack.flat[passing], kind="stable")[:MOST_SCREENED_PAIRS]]
     for rival in LEAST_REVERSAL[group]:
         progress.check()
-        tables = zip(counts[group].flat[passing], counts[rival].flat[passing], strict=True)
-        p_values = [fisher_p(int(a), size, int(b), len(levels[rival])) for a, b in tables]
-        passing = passing[np.array(p_values) < SIGNIFICANCE]
+        ours, theirs = (counts[g].flat[passing].astype(int) for g in (group, rival))
+        passing = passing[fisher_p(ours, size, theirs, len(levels[rival])) < SIGNIFICANCE]
     high, low = np.divmod(passing, max(len(genes), 1))
     return genes[high], genes[low]
