@@ -43,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     command.add_argument("name", help="a name from 'mbdesk packs list'")
     command = add("revert", _revert, "go back to the pack that was active before")
     command.add_argument("assay", type=str.lower, choices=[assay.value for assay in Assay])
+    command = add("remove", _remove, "delete one of your own packs from this computer")
+    command.add_argument("name", help="a name from 'mbdesk packs list'")
     command = add("reclassify", _reclassify, "list the stored cases that a pack would change")
     command.add_argument("pack", help=PACK_HELP)
     command.add_argument("--apply", action="store_true", help="give unsigned cases the new results")
@@ -113,6 +115,10 @@ def _activate(options: Namespace) -> None:
 
 def _revert(options: Namespace) -> None:
     tell(f"{packs.revert(Assay(options.assay))} is the active {options.assay} pack again.")
+
+
+def _remove(options: Namespace) -> None:
+    tell(f"Removed {packs.remove_pack(options.name)}.")
 
 
 def _reclassify(options: Namespace) -> None:

@@ -161,6 +161,10 @@ def _provenance(verification: Verification) -> Panel:
         ("Pack's assay", ASSAY_NAMES[card.assay]),
         ("Samples' assay", ASSAY_NAMES[verification.samples[0].result.assay]),
         ("Evidence", evidence_words(card.evidence["group"])),
+        (
+            "Fitted on",
+            "; ".join(dict.fromkeys(c.credit or c.name for c in card.cohorts)) or "Not known",
+        ),
         ("A call needs", f"a probability of {card.thresholds['call']:.0%}"),
         ("Pack SHA-256", card.checksum),
         *(("Site calibration", each) for each in sorted(calibrations)),

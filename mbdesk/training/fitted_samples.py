@@ -17,8 +17,10 @@ from mbdesk.disk.locations import home
 from mbdesk.disk.writing import replace_file
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.card import ModelCard
+from mbdesk.domain.progress import SILENT
 from mbdesk.training.cohort import Labelled
 from mbdesk.training.sample_names import name_key
+from mbdesk.training.value_matrix import value_matrix
 
 MOST_FEATURES = 1000
 FEWEST_SHARED_VALUES = 5
@@ -71,6 +73,10 @@ def recall(card: ModelCard) -> FittedSamples | None:
         return None
 
 
+def forget(card: ModelCard) -> None:
+    _path(card).unlink(missing_ok=True)
+
+
 def _path(card: ModelCard) -> Path:
     return home() / "fitted-samples" / f"{card.arrays_sha256}.npz"
 
@@ -85,7 +91,7 @@ def _digests(sample: Labelled) -> set[str]:
 
 
 def _values(samples: Sequence[Labelled], features: Sequence[str]) -> Floats:
-    return np.array([sample.profile.select(features) for sample in samples], dtype=np.float32)
+    return value_matrix([sample.profile for sample in samples], features, SILENT)
 
 
 def _equal(new: Floats, old: Floats) -> Array:

@@ -19,7 +19,9 @@ Row = Mapping[str, str]
 SAMPLE_HEADINGS = (
     r"sample(id|name|no|number)?",
     r"geoaccession|gsm|(sample)?title",
-    r"(specimen|case|array|study|lab|accession|tumou?r|sentrix|file|base)?(id|name|no|number)?",
+    r"(specimen|case|array|study|lab|accession|tumou?r|sentrix|file|base)(id|name|no|number)?",
+    # Not a bare "No.", which counts the rows. R leaves its row names unheaded.
+    r"id|name|",
     r"description",
 )
 PATIENT_HEADINGS = (r"(participant|patient|subject|donor|individual)(id|no|number)?",)

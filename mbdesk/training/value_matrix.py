@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mbdesk.domain.arrays import Floats
-from mbdesk.domain.profile import Profile
+from mbdesk.domain.profile import Profile, Selection
 from mbdesk.domain.progress import Progress
 
 
@@ -17,13 +17,9 @@ def shared_features(profiles: Sequence[Profile]) -> list[str]:
 def value_matrix(
     profiles: Sequence[Profile], features: Sequence[str], progress: Progress
 ) -> Floats:
-    """Every profile must have every feature in its index."""
-    values = np.empty((len(profiles), len(features)), np.float32)
-    positions = {}
+    values, selection = np.empty((len(profiles), len(features)), np.float32), Selection(features)
     for row, profile in enumerate(progress.each(profiles, "Gathering the values")):
-        if id(profile.index) not in positions:
-            positions[id(profile.index)] = np.array([profile.index[name] for name in features])
-        values[row] = profile.values[positions[id(profile.index)]]
+        values[row] = selection.of(profile)
     return values
 
 

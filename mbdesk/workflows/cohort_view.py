@@ -10,6 +10,7 @@ import numpy as np
 from mbdesk.domain.arrays import Floats
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import Progress
+from mbdesk.domain.table import Source
 from mbdesk.domain.terms import GROUPS, Assay
 from mbdesk.figures.cohort import NO_LABEL, Embedding, EvidenceGrid
 from mbdesk.figures.palette import style_of
@@ -38,6 +39,17 @@ class Overview:
     components: Floats
     pca: Embedding
     evidence: EvidenceGrid | None
+
+    @property
+    def batches(self) -> list[str]:
+        """Each sample's file. Different files of one name are numbered."""
+        names: dict[Source, str] = {}
+        copies: Counter[str] = Counter()
+        for source in dict.fromkeys(each.result.source for each in self.samples):
+            copies[source.name] += 1
+            number = copies[source.name]
+            names[source] = source.name if number == 1 else f"{source.name} ({number})"
+        return [names[each.result.source] for each in self.samples]
 
 
 def overview_of_cases(ids: Sequence[str], progress: Progress) -> list[Overview]:

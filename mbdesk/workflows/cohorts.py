@@ -19,6 +19,7 @@ from mbdesk.training.labels import NO_DATA, Matched, Row, match_labels
 from mbdesk.training.sample_names import name_key
 from mbdesk.workflows.importing import import_files
 
+DIGESTED_VALUES = 5000
 _GEO_SERIES = re.compile(r"GSE\d+", re.IGNORECASE)
 _HEADINGS = ("sample", "group", "subgroup", "subtype")
 _SAYS_NOTHING = ("matrix", "data", "expression", "betas", "counts")
@@ -121,4 +122,5 @@ def _join_shared_patients(cohorts: Sequence[Cohort]) -> tuple[Cohort, ...]:
 
 
 def _digest(profile: Profile) -> bytes:
-    return hashlib.blake2b(profile.values.tobytes()).digest()
+    step = len(profile.values) // DIGESTED_VALUES + 1
+    return hashlib.blake2b(profile.values[::step].tobytes()).digest()

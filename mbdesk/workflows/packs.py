@@ -1,14 +1,15 @@
 """The packs on this computer, and which one is active for each assay."""
 
+import tempfile
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, groupby
 from pathlib import Path
 
 from mbdesk.calling.registry import caller_for
 from mbdesk.classifiers.packs import CARD_FILE, Pack, load_pack, save_pack
 from mbdesk.disk.locations import bundled, home
 from mbdesk.disk.preferences import load_preference, save_preference
-from mbdesk.disk.writing import file_stem
+from mbdesk.disk.writing import explained, file_stem
 from mbdesk.domain.card import ModelCard
 from mbdesk.domain.errors import PackError, StorageError
 from mbdesk.domain.terms import Assay
@@ -113,7 +114,7 @@ def install_pack(pack: Pack) -> str:
     for entry in list_packs():
         if entry.card == pack.card:
             return entry.name
-    # A deleted pack's name is not given again while it is among the choices.
+    # A lost pack's name is not given again while it is among the choices.
     taken = {name.casefold() for name in chain(_names(), *_choices().values())}
     stem = file_stem(pack.card.id)
     numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
@@ -130,9 +131,33 @@ def export_pack(id_or_path: str | Path, path: Path, *, replace: bool = False) ->
 
 
 def require_free(path: Path) -> None:
-    """An empty folder will do."""
-    if path.is_file() or (path.is_dir() and any(path.iterdir())):
-        raise StorageError(f"{path} already exists. Choose another name for the pack.")
+    """That a pack can be saved here and replaces nothing. An empty folder will do."""
+    with explained(path):
+        if path.is_file() or (path.is_dir() and any(path.iterdir())):
+            raise StorageError(f"{path} already exists. Choose another name for the pack.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
+def remove_pack(name: str) -> str:
+    """With the record of its training samples. Stored results keep their own copy of its card."""
+    from mbdesk.training.fitted_samples import forget
+
+    name = _known_name(name)
+    entries = list_packs()
+    entry = next(each for each in entries if each.name == name)
+    if entry.is_bundled or entry.is_active:
+        raise PackError(f"{name} is a bundled or an active pack, and cannot be removed.")
+    for assay in Assay:
+        if name in _history(assay):
+            kept = (each for each in _history(assay) if each != name)
+            _save_history(assay, [each for each, _ in groupby(kept)])
+    others = {each.card.arrays_sha256 for each in entries if each.card and each is not entry}
+    with explained(entry.path):
+        entry.path.unlink()
+        if entry.card and entry.card.arrays_sha256 not in others:
+            forget(entry.card)
+    return name
 
 
 def activate(name: str) -> str:

@@ -27,6 +27,10 @@ from mbdesk.workflows import packs
 from mbdesk.workflows.classify import Models
 from mbdesk.workflows.cohorts import CohortFiles, Loaded, load_cohorts
 
+BUNDLED = (
+    "A bundled pack keeps its evidence level. Samples from the public cohorts that it was fitted "
+    "on, listed below, would overstate its accuracy."
+)
 UNKNOWN_TRAINING = (
     "The pack is not promoted, because it was not trained on this computer and so the samples "
     "that it was fitted on are not known. If none of these patients was among them, verify it "
@@ -69,7 +73,7 @@ def validate(
     verification = _measure(pack.card, loaded, tested, fitted_on or [False] * len(tested))
     progress.check()
     if packs.is_bundled(path):
-        return replace(verification, standing=_bundled_standing(pack.card))
+        return replace(verification, standing=Standing(BUNDLED))
     if fitted_on is None and pack.card.evidence["group"] is not Evidence.VALIDATED:
         return replace(verification, standing=Standing(UNKNOWN_TRAINING))
     unseen = _unseen(tested, fitted_on or [True] * len(tested))
@@ -77,7 +81,13 @@ def validate(
     if not standing.promoted:
         return replace(verification, standing=standing)
     card = promote(pack.card, standing, unseen, verification.made.date())
-    return replace(verification, card=_store_promoted(pack, card, path), standing=standing)
+    try:
+        return replace(verification, card=_store_promoted(pack, card, path), standing=standing)
+    except StorageError as error:
+        message = (
+            f"The pack passed, but is not promoted. {error} Or import it and verify that copy."
+        )
+        return replace(verification, standing=Standing(message))
 
 
 def verification_json(verification: Verification) -> dict[str, object]:
@@ -200,25 +210,11 @@ def _unseen(tested: Sequence[Tested], fitted_on: Sequence[bool]) -> list[Tested]
     return list(first.values())
 
 
-def _bundled_standing(card: ModelCard) -> Standing:
-    return Standing(
-        "A bundled pack keeps its evidence level. It was fitted on public cohorts "
-        f"({', '.join(cohort.name for cohort in card.cohorts)}), so samples from those would "
-        "overstate its accuracy."
-    )
-
-
 def _store_promoted(pack: Pack, card: ModelCard, path: Path) -> ModelCard:
     """Replaces the pack where it stands, and any copy of it among this computer's packs."""
     copies = [e.path for e in packs.list_packs() if e.card == pack.card and not e.is_bundled]
-    try:
-        for each in dict.fromkeys([path, *copies]):
-            save_pack(Pack(card, pack.arrays), each)
-    except StorageError as error:
-        raise StorageError(
-            f"The pack passed, but could not be marked as validated. {error} "
-            "Or import the pack, and verify the imported copy."
-        ) from error
+    for each in dict.fromkeys([path, *copies]):
+        save_pack(Pack(card, pack.arrays), each)
     return load_pack(path).card
 
 

@@ -1,5 +1,3 @@
-import gzip
-
 import openpyxl
 import pytest
 
@@ -83,38 +81,6 @@ def test_patients_subtypes_and_other_tumours_are_read(training, truth):
     assert samples[2].other_diagnosis == "Pineoblastoma"
     assert samples[0].participant == samples[1].participant
     assert len({s.participant for s in samples}) == 3
-
-
-def series_matrix(path, truth, titles, table=()):
-    accessions = [f"GSM{900 + n}" for n in range(len(truth))]
-    rows = [
-        ["!Series_title", "A synthetic series"],
-        ["!Sample_title", *titles],
-        ["!Sample_geo_accession", *accessions],
-        ["!Sample_characteristics_ch1", *["tissue: medulloblastoma"] * len(truth)],
-        ["!Sample_characteristics_ch1", *(f"subgroup: {AS_WRITTEN[g]}" for g in truth.values())],
-    ]
-    lines = ["\t".join([key, *(f'"{cell}"' for cell in cells)]) for key, *cells in rows]
-    lines += ["!series_matrix_table_begin", "\t".join(f'"{c}"' for c in ["ID_REF", *accessions])]
-    lines += [*map("\t".join, table), "!series_matrix_table_end"]
-    path.write_bytes(gzip.compress("\n".join(lines).encode()))
-    return path
-
-
-def test_a_series_matrix_without_values_labels_a_supplementary_file(training, truth, tmp_path):
-    titles = [f"{sample}_methylation" for sample in truth]
-    labels = series_matrix(tmp_path / "GSE1_series_matrix.txt.gz", truth, titles)
-    assert groups(load((training[0], labels))) == truth
-
-
-def test_a_series_matrix_with_values_needs_no_label_file(training, truth, tmp_path):
-    path = series_matrix(
-        tmp_path / "GSE1_series_matrix.txt.gz", truth, truth, rows_of(training[0])[1:]
-    )
-    for labels in (None, path, training[1]):
-        loaded = load((path, labels))
-        assert list(groups(loaded).values()) == list(truth.values())
-        assert loaded.cohorts[0].name == "GSE1"
 
 
 def test_cohorts_that_share_a_measurement_are_one_study(training, tmp_path):

@@ -85,3 +85,22 @@ def test_a_list_of_pairs_becomes_a_research_pack(cli, shared_data):
 def test_the_validation_page_is_that_of_the_bundled_packs():
     stored = (bundled("docs") / "validation.md").read_text(encoding="utf-8")
     assert stored == validation_page(), "run: mbdesk packs document"
+
+
+def test_removing_a_pack_takes_its_private_record_and_its_place_in_the_history(cli, pack, home):
+    cli("packs", "import", pack)
+    cli("packs", "activate", "ours")
+    assert [cli("packs", "remove", name).status for name in ("ours", "rambat")] == [2, 2]
+    cli("packs", "activate", "rambat")
+    assert list((home / "fitted-samples").iterdir())
+    assert cli("packs", "remove", "ours").status == 0
+    assert "ours" not in listed(cli)
+    assert not list((home / "fitted-samples").iterdir())
+    assert cli("packs", "revert", "expression").status == 2
+
+
+def test_reclassifying_lists_the_changes_before_it_makes_any(cli, pack, shared_data):
+    cli("cases", "add", shared_data / "expression" / "pbta_polya_one_mb" / "matrix.tsv.gz")
+    for options in ((), ("--apply",)):
+        assert "BS_S6Q7NKA3" in cli("packs", "reclassify", pack, *options).out
+    assert "for 0 of 1 samples" in cli("packs", "reclassify", pack).err

@@ -18,7 +18,7 @@ from mbdesk.workflows.train import METHODS, Request, load_training_data, train_p
 
 COHORTS = {
     "rambat": "expression/gse10327_kool2008",
-    "metagene-svm": "methylation/cbtn_1104probes",
+    "metagene-svm": "methylation/hovestadt_48probes",
     "svd-pmr": "methylation/cbtn_1104probes",
     "six-gene": "expression/gse10327_kool2008",
     "sarc": "expression/gse10327_kool2008",

@@ -82,7 +82,7 @@ class CohortView(QDialog):
         results = [each.result for each in self._overview.samples]
         self._names = [result.sample for result in results]
         calls = [style_of(result.group).name for result in results]
-        batches = [result.source.name for result in results]
+        batches = self._overview.batches
         self._categories = (calls, labels, batches)
         chances = [percent(p) if (p := call_probability(result)) else "" for result in results]
         rows = zip(self._names, calls, chances, labels, batches, strict=True)

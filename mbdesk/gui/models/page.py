@@ -43,6 +43,7 @@ class ModelsPage(QWidget):
         self.revert_button = button("Go back", self._revert)
         self.reclassify_button = button("Reclassify stored cases…", self._reclassify)
         self.export_button = button("Export…", self._export)
+        self.remove_button = button("Remove", self._remove)
         self.panels = PanelGrid()
         self._lay_out()
         self.list.currentItemChanged.connect(self._show_entry)
@@ -58,6 +59,7 @@ class ModelsPage(QWidget):
             self.revert_button,
             self.reclassify_button,
             self.export_button,
+            self.remove_button,
             STRETCH,
         )
         self._scroll = scrolling(self.panels)
@@ -88,6 +90,7 @@ class ModelsPage(QWidget):
             control.setEnabled(card is not None)
         self.activate_button.setVisible(bool(entry and card and not entry.is_active))
         self.revert_button.setVisible(bool(entry and entry.previous))
+        self.remove_button.setVisible(bool(entry and not entry.is_bundled and not entry.is_active))
         self.panels.set_panels(pack_panels(card) if card else [])
         self._scroll.verticalScrollBar().setValue(0)
 
@@ -124,6 +127,14 @@ class ModelsPage(QWidget):
             assay = entry.active_for
             if confirm(self, f"Make “{entry.previous}” the active pack again?", "Go back"):
                 self._change("Going back", lambda _: packs.revert(assay), "{} is active again.")
+
+    def _remove(self) -> None:
+        entry = self.list.entry()
+        question = "Delete “{}” from this computer? Stored results and reports stay as they are."
+        if entry and confirm(self, question.format(entry.name), "Delete"):
+            self._change(
+                "Removing the pack", lambda _: packs.remove_pack(entry.name), "Removed {}."
+            )
 
     def _import(self) -> None:
         def work(_: Progress) -> str:

@@ -50,9 +50,10 @@ def test_a_lasso_around_a_group_selects_its_rows(view_files, pick, settle, tmp_p
 
 
 def test_batches_are_told_apart_and_every_plot_saves(view_files, pick, settle, tmp_path):
-    view = view_files(*(cohort(tmp_path, name, seed, 3)[0] for seed, name in enumerate("ab")))
+    (tmp_path / "later").mkdir()
+    view = view_files(cohort(tmp_path, "a", 1, 3)[0], cohort(tmp_path / "later", "a", 2, 3)[0])
     view.colour_by.setCurrentIndex(2)
-    assert {name: len(x.x) for name, x in clouds(view).items()} == {"a.tsv": 12, "b.tsv": 12}
+    assert {name: len(x.x) for name, x in clouds(view).items()} == {"a.tsv": 12, "a.tsv (2)": 12}
     for plot in (PCA, TSNE):
         view.plots.setCurrentIndex(plot)
         settle()

@@ -121,11 +121,16 @@ def test_cancelled_training_leaves_no_pack(page, press, tmp_path):
     press(wizard.close_button)
 
 
-def test_declining_leaves_the_active_pack(page, press, imported, messages):
+def test_a_pack_is_activated_or_removed_only_on_agreement(page, press, imported, messages):
     messages.agree = False
     press(page.activate_button)
     assert "research pack" in messages[0]
     assert packs.active_name(Assay.EXPRESSION) == "rambat"
+    press(page.remove_button)
+    assert packs.installed_path("ours").exists()
+    messages.agree = True
+    press(page.remove_button)
+    assert not packs.installed_path("ours").exists()
 
 
 def test_an_exported_pack_opens_and_a_damaged_one_is_refused(
