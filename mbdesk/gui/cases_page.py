@@ -9,7 +9,7 @@ from mbdesk.gui.result.case_view import CaseView
 from mbdesk.gui.welcome import Welcome
 from mbdesk.gui.worklist.view import Worklist
 
-FIRST_WIDTHS = [410, 930]
+FIRST_WIDTHS = [440, 900]
 
 
 class CasesPage(QStackedWidget):

@@ -119,6 +119,9 @@ class Job(QObject):
         elif isinstance(worker.error, MbdeskError):
             on_error(str(worker.error))
         elif not isinstance(worker.error, Cancelled):
+            # So that its page does not wait for ever. The fault itself gets the only message box.
+            if on_error != self._show_error:
+                on_error("mbdesk could not finish this step.")
             raise worker.error
 
 

@@ -107,10 +107,10 @@ QTableView:focus { border-color: $accent; }
 QTableView#worklist { border-left: none; border-right: none; }
 QTableView#worklist QHeaderView::section { padding-left: 7px; }
 QTableView::item:focus { background: $selected; }
-QListWidget { border: 1px solid $line; outline: none; }
-QListWidget:focus { border-color: $accent; }
+QListWidget, QTreeView { border: 1px solid $line; outline: none; }
+QListWidget:focus, QTreeView:focus { border-color: $accent; }
 QListWidget::item { padding: 5px; }
-QListWidget::item:selected { background: $selected; color: $ink; }
+QListWidget::item:selected, QTreeView::item:selected { background: $selected; color: $ink; }
 QPushButton::menu-indicator { width: 0; }
 QHeaderView { background: $card; }
 QHeaderView::section { background: $card; color: $muted; border: none;

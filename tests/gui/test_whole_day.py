@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mbdesk.gui.result.content import CHANGED, SYNTHETIC
 from tests.gui.files import example, table_text
@@ -41,8 +41,6 @@ def test_from_import_to_sign_out_to_amendment_and_a_restart(
     click(dialog().save_button)
     assert sheet.state.text().startswith("Signed")
     assert tool("sign_out").text() == "Amend"
-    if dialog():
-        dialog().reject()
     click(tool("report"))
     original = dialog().pages.pdf
     dialog().reject()
@@ -55,8 +53,6 @@ def test_from_import_to_sign_out_to_amendment_and_a_restart(
     dialog().signer.setText("Dr Brown")
     qtbot.keyClicks(dialog().reason, "TP53 result received")
     click(dialog().save_button)
-    if dialog():
-        dialog().reject()
     assert window.close()
 
     window = start()
@@ -176,3 +172,17 @@ def test_quitting_during_work_asks_first(window, messages, settle):
     assert window.close()
     settle()
     assert len(messages) == 2
+
+
+def test_rounds_of_import_and_report_leave_no_widget_behind(window, drop, click, tmp_path):
+    counts = []
+    for number in range(3):
+        (tmp_path / "run.tsv").write_text(table_text(**{f"T{number}": example("WNT")}))
+        click(drop(tmp_path / "run.tsv").import_button)
+        click(window.commands.tool("report"))
+        dialog().reject()
+        QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+        counts.append(
+            len(set(QApplication.allWidgets()) - set(window.activity.findChildren(QWidget)))
+        )
+    assert counts[1] == counts[2]

@@ -258,3 +258,42 @@ def test_a_sheet_links_no_sample_whose_name_two_files_share(drop, click, write):
     assert "More than one file has a sample named T1" in wizard.patients_page.repeats.text()
     click(wizard.import_button)
     assert [case.patient for case in stored()] == [None, None]
+
+
+def test_a_saved_plate_layout_is_offered_but_never_applied_unseen(drop, click, write, paste):
+    text, genes = plate_text(example("qPCR WNT"))
+    wizard = drop(write("first.csv", text.replace(",,,", ",P1,,")))
+    click(wizard.table_page.plate_button)
+    paste(dialog().genes, 0, 0, "\n".join(["\t".join(genes)] * 2))
+    click(dialog().apply_button)
+    wizard.table_page.corrections.remember.click()
+    click(wizard.import_button)
+    wizard = drop(write("second.csv", text.replace(",,,", ",P2,,")))
+    assert not wizard.import_button.isEnabled()
+    click(wizard.table_page.plate_button)
+    assert dialog().genes.cells[0] == genes
+    click(dialog().apply_button)
+    click(wizard.import_button)
+    assert groups() == [("P2", "WNT"), ("P1", "WNT")]
+
+
+def test_a_name_twice_in_one_file_is_explained_and_neither_is_dropped(drop, write):
+    text = table_text(T1=example("WNT"), T2=example("SHH")).replace("\tT2", "\tT1")
+    wizard = drop(write("twice.tsv", text))
+    assert "T1" in wizard.table_page.problem.text()
+    assert not wizard.import_button.isEnabled()
+    wizard.reject()
+
+
+def test_a_fault_in_reading_one_file_does_not_stop_the_next(drop, batch, write, qtbot, monkeypatch):
+    from mbdesk.gui.importing import batch as module
+
+    read = module._read
+    monkeypatch.setattr(
+        module, "_read", lambda path, *rest: read(path, *rest) if path == batch else 1 / 0
+    )
+    with qtbot.captureExceptions() as raised:
+        wizard = drop(write("a.tsv", "x"), batch)
+    assert len(raised) == 1
+    assert wizard.import_button.text() == "Import 2 samples"
+    wizard.reject()

@@ -44,19 +44,15 @@ class Entry:
 
 
 def _read(path: Path, options: ImportOptions, models: Models, progress: Progress) -> Reading:
-    try:
-        imported = import_files([path], options, models.wanted, progress.part(0, 0.7))
-        if not imported.failures:
-            profiles = progress.part(0.7, 1).each(imported.profiles, "Classifying")
-            classified = [Classified(profile, models.call(profile)) for profile in profiles]
-            return Reading(classified, with_saved(path, options), imported.remarks)
-        if isinstance(imported.failures[0], SampleSheetGiven):
-            return Reading(sample_sheet=read_links(path))
-        problem: MbdeskError = imported.failures[0]
-    except MbdeskError as error:
-        problem = error
+    imported = import_files([path], options, models.wanted, progress.part(0, 0.7))
+    if not imported.failures:
+        profiles = progress.part(0.7, 1).each(imported.profiles, "Classifying")
+        classified = [Classified(profile, models.call(profile)) for profile in profiles]
+        return Reading(classified, with_saved(path, options), imported.remarks)
+    if isinstance(imported.failures[0], SampleSheetGiven):
+        return Reading(sample_sheet=read_links(path))
     # Its traceback would keep all that was parsed in memory.
-    return Reading(problem=problem.with_traceback(None))
+    return Reading(problem=imported.failures[0].with_traceback(None))
 
 
 class Batch(QObject):
@@ -102,6 +98,7 @@ class Batch(QObject):
             self._preview_job.start(
                 lambda progress: preview(path, options, progress),
                 lambda seen: self._take_preview(entry, seen),
+                lambda message: self._take_preview(entry, Preview(path, options)),
             )
         else:
             self._read_next()
@@ -150,6 +147,7 @@ class Batch(QObject):
                 path, options, models, progress.part(done / total, (done + 1) / total)
             ),
             lambda reading: self._take_reading(entry, reading),
+            lambda message: self._take_reading(entry, Reading(problem=MbdeskError(message))),
         )
 
     def _take_reading(self, entry: Entry, reading: Reading) -> None:

@@ -51,11 +51,12 @@ class ImportWizard(QDialog):
         self.batch.changed.connect(self._follow_batch)
         self.patients_page.grid.edited.connect(self._refresh)
         self._storing.running_changed.connect(self._refresh)
-        self._storing.stopped.connect(self._close_cancelled)
+        self._storing.stopped.connect(self._refresh)
+        self._storing.stopped.connect(shell.refresh)
         self._add(files)
 
     def reject(self) -> None:
-        if self._storing.running:
+        if not self._storing.idle:
             self._storing.cancel()
         elif not self.patients_page.has_details or confirm(
             self, "Close without importing? The patients’ details will be lost.", "Close"
@@ -133,7 +134,7 @@ class ImportWizard(QDialog):
 
     def _refresh(self) -> None:
         batch, step, kind = self.batch, self.steps.currentIndex(), self.table_page.kind
-        free = not self._storing.running and not self._import_when_read
+        free = self._storing.idle and not self._import_when_read
         count = len(self.patients_page.ticked() if step else batch.samples())
         self.title.setText(STEPS[step])
         self.step.setText(f"Step {step + 1} of {len(STEPS)}")
@@ -190,10 +191,6 @@ class ImportWizard(QDialog):
         shell = self._shell
         self.accept()
         announce(shell, kept)
-
-    def _close_cancelled(self) -> None:
-        self._shell.refresh()
-        super().reject()
 
     def _save_template(self) -> None:
         if kind := self.table_page.kind:

@@ -37,7 +37,7 @@ class CaseSheet(QWidget):
         self.findings_button = button("Findings…", lambda: self.action_wanted.emit("findings"))
         self.plate_button = button("Plate…", lambda: self.action_wanted.emit("plate"))
         self.details = PanelGrid()
-        self._chosen_tab = EVIDENCE
+        self._chosen_tab, self._case_id = EVIDENCE, ""
         for name in TABS:
             self.tabs.addTab(name)
         self.tabs.currentChanged.connect(self._choose_tab)
@@ -45,7 +45,10 @@ class CaseSheet(QWidget):
         self._lay_out()
 
     def show_content(self, content: CaseContent) -> None:
-        self.content = content
+        if content.stored.id != self._case_id:
+            # Another case starts at its verdict, not part-way down among its plots.
+            self.scroller.verticalScrollBar().setValue(0)
+        self.content, self._case_id = content, content.stored.id
         self.title.setText(content.title)
         self.identity.setText(content.identity)
         self.state.setText(content.state)
