@@ -9,13 +9,15 @@ from mbdesk.domain.dendrogram import Dendrogram
 from mbdesk.domain.result import Result
 from mbdesk.domain.shares import share, wilson_interval
 from mbdesk.domain.terms import Group, Status
-from mbdesk.figures.chart import GREY, Axis, Chart, Heatmap, Labels, Layer, Line, Points, Shape
+from mbdesk.figures.chart import GREY, INK, Axis, Chart, Heatmap, Labels, Layer, Line, Points, Shape
 from mbdesk.figures.palette import OTHER_COLOURS, style_of
 
 LONGEST_NAME = 24
 ROW_HEIGHT = 13
 GENES_PER_HEADING_ROW = 8
 WELL_SUPPORTED = 0.95
+LABEL_SHARE = 0.09
+"""Of the tree's length: a shorter branch has no room for its figures, and shows them on hover."""
 
 
 def answer_words(result: Result) -> str:
@@ -57,12 +59,13 @@ def _shortened(name: str) -> str:
 
 def _calls(results: Sequence[Result], x: float) -> list[Layer]:
     layers: list[Layer] = []
-    for group in dict.fromkeys(result.group for result in results):
-        rows = [row for row, result in enumerate(results) if result.group == group]
-        style = style_of(group)
-        tips = [f"{results[row].sample}: {style.name}" for row in rows]
+    answers = [answer_words(result) for result in results]
+    for answer in dict.fromkeys(answers):
+        rows = [row for row, each in enumerate(answers) if each == answer]
+        style = style_of(results[rows[0]].group)
+        tips = [f"{results[row].sample}: {answer}" for row in rows]
         layers.append(
-            Points([x] * len(rows), rows, style.colour, style.shape, 8, name=style.name, tips=tips)
+            Points([x] * len(rows), rows, style.colour, style.shape, 8, name=answer, tips=tips)
         )
     return layers
 
@@ -70,19 +73,27 @@ def _calls(results: Sequence[Result], x: float) -> list[Layer]:
 def _branches(tree: Dendrogram, start: float, length: float) -> list[Layer]:
     count = len(tree.order)
     x = np.concatenate([np.zeros(count), tree.heights / (tree.heights.max() or 1)]) * length + start
-    y = np.concatenate([np.argsort(tree.order), np.zeros(count - 1)])
+    y = np.zeros(2 * count - 1)
+    y[tree.order] = np.arange(count)
     strokes = []
     for node, (a, b) in enumerate(tree.merges, count):
         y[node] = (y[a] + y[b]) / 2
         strokes += [(x[a], y[a]), (x[node], y[a]), (x[node], y[b]), (x[b], y[b]), (np.nan, np.nan)]
     # The last step joins everything, so its support says nothing.
     nodes, au, bp = np.arange(count, 2 * count - 2), tree.au[:-1], tree.bp[:-1]
-    texts = np.array([f" {a * 100:.0f}/{b * 100:.0f}" for a, b in zip(au, bp, strict=True)])
-    firm = nodes[au >= WELL_SUPPORTED]
+    texts = np.array([f"{a * 100:.0f}/{b * 100:.0f}" for a, b in zip(au, bp, strict=True)], str)
+    parents = np.argsort(tree.merges.ravel())[nodes] // 2 + count
+    roomy = x[parents] - x[nodes] >= LABEL_SHARE * length
+    across, down = np.array(strokes).T
+    layers: list[Layer] = [Line(across, down, GREY)]
+    firm = au.round(2) >= WELL_SUPPORTED
+    for own, colour, size, name in ((~firm, GREY, 3, ""), (firm, INK, 6, "AU of 95 or more")):
+        tips = [f"AU/BP: {text}" for text in texts[own]]
+        layers.append(Points(x[nodes[own]], y[nodes[own]], colour, size=size, name=name, tips=tips))
+    shown, lift = nodes[roomy], min(0.55, count / 50)
     return [
-        Line(*np.array(strokes).T, colour=GREY),
-        Points(x[firm], y[firm], size=5, name="AU of 95 or more"),
-        Labels(x[nodes], y[nodes], texts.tolist(), anchor="start"),
+        *layers,
+        Labels(x[shown] + 0.008 * length, y[shown] - lift, texts[roomy].tolist(), "start"),
     ]
 
 
@@ -100,7 +111,7 @@ def size_chart(correct: Mapping[int, int], total: int, chosen: int) -> Chart:
         Points(sizes, accuracy, colour, size=7, tips=tips, keys=[str(size) for size in sizes]),
         Points([chosen], [100 * correct[chosen] / total], shape=Shape.STAR, size=15, name="Chosen"),
     ]
-    ticks = [(size, str(size)) for size in sizes[:: 1 + len(sizes) // 25]]
+    ticks = [(size, str(size)) for size in sizes[:: 1 + len(sizes) // 16]]
     return Chart(
         layers,
         Axis("Genes in the panel", (sizes[0] - 0.7, sizes[-1] + 0.7), ticks),

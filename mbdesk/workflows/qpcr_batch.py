@@ -52,9 +52,9 @@ def batch_panel(samples: Sequence[tuple[Profile, Result]], progress: Progress = 
         )
     tree = cluster(levels[:, shared], progress=progress)
     text = (
-        f"Ward.D2 clustering by Euclidean distance. At each branch stand its AU and BP support in "
-        f"per cent, from {BOOTSTRAPS:,} bootstraps of the genes at each scale; a branch with AU of "
-        "95 or more is well supported. This view informs, and never changes a call."
+        "Ward.D2 clustering by Euclidean distance. Each branch has its AU/BP support in per cent, "
+        f"from {BOOTSTRAPS:,} bootstraps of the genes at each scale; point at a short branch to "
+        "see it. An AU of 95 or more is strong. This view informs, and never changes a call."
     )
     if failed := len(samples) - len(usable):
         text += f" Left out, as their controls failed or a gene is missing: {failed}."

@@ -11,6 +11,7 @@ from mbdesk.disk.preferences import load_preference, save_preference
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.terms import Assay
 from mbdesk.domain.text import TextTable
+from mbdesk.workflows.packs import active_pack
 
 PREFERENCE = "site-calibrations"
 LONGEST_NAME = 60
@@ -44,10 +45,10 @@ class SiteCalibration:
 class Calibrations:
     saved: tuple[SiteCalibration, ...] = ()
     active: dict[str, str] = field(default_factory=dict)
-    """A calibration's name, by its `model`."""
+    """A calibration's name, by the id of its pack."""
 
     def in_use(self, calibration: SiteCalibration) -> bool:
-        return self.active.get(calibration.model) == calibration.name
+        return self.active.get(calibration.pack_id) == calibration.name
 
     def named(self, name: str) -> SiteCalibration | None:
         wanted = name.strip().casefold()
@@ -63,12 +64,15 @@ def calibrated(pack: Pack) -> Pack:
     if pack.card.assay not in (Assay.QPCR, Assay.NANOSTRING):
         return pack
     known = load_calibrations()
-    chosen = known.named(known.active.get(pack.card.arrays_sha256, ""))
+    chosen = known.named(known.active.get(pack.card.id, ""))
     if chosen is None:
         return pack
     offsets = np.array([chosen.offsets.get(gene, np.nan) for gene in pack.arrays["genes"].tolist()])
     correction = Correction(offsets, chosen.gain)
-    return Site(chosen.name, chosen.account, chosen.references, correction).joined_to(pack)
+    outdated = chosen.model != pack.card.arrays_sha256
+    return Site(chosen.name, chosen.account, chosen.references, correction, outdated).joined_to(
+        pack
+    )
 
 
 def save_calibration(calibration: SiteCalibration) -> None:
@@ -80,7 +84,7 @@ def save_calibration(calibration: SiteCalibration) -> None:
     if known.named(name):
         raise InputError(f"There is a calibration named “{name}” already. Choose another name.")
     saved = (*known.saved, replace(calibration, name=name))
-    save_preference(PREFERENCE, Calibrations(saved, {**known.active, calibration.model: name}))
+    save_preference(PREFERENCE, Calibrations(saved, {**known.active, calibration.pack_id: name}))
 
 
 def set_in_use(name: str, in_use: bool) -> None:
@@ -91,9 +95,9 @@ def set_in_use(name: str, in_use: bool) -> None:
         raise InputError(f"There is no calibration named “{name}”. Those saved are: {names}.")
     active = dict(known.active)
     if in_use:
-        active[chosen.model] = chosen.name
+        active[chosen.pack_id] = chosen.name
     elif known.in_use(chosen):
-        del active[chosen.model]
+        del active[chosen.pack_id]
     save_preference(PREFERENCE, replace(known, active=active))
 
 
@@ -105,8 +109,13 @@ def calibration_table(known: Calibrations) -> TextTable:
             each.pack_id,
             ", ".join(each.references),
             f"{each.correct} of {each.samples}",
-            "In use" if known.in_use(each) else "",
+            _state(each) if known.in_use(each) else "",
         )
         for each in known.saved
     )
     return TextTable(("Name", "Fitted", "Pack", "Reference", "Right", "State"), rows)
+
+
+def _state(chosen: SiteCalibration) -> str:
+    current = active_pack(chosen.assay).card.arrays_sha256 == chosen.model
+    return "In use" if current else "Chosen, but not for the active pack"

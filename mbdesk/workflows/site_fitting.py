@@ -24,7 +24,7 @@ from mbdesk.figures.qpcr import answer_words
 from mbdesk.figures.wording import ASSAY_NAMES
 from mbdesk.training.cohort import Labelled
 from mbdesk.training.tally import Judged, Tally, is_wrong, tally_table
-from mbdesk.workflows.cohorts import CohortFiles, load_cohorts, require_one_assay
+from mbdesk.workflows.cohorts import CohortFiles, load_cohorts
 from mbdesk.workflows.packs import active_pack
 from mbdesk.workflows.site_calibration import SiteCalibration
 
@@ -58,8 +58,7 @@ def fit_site(
 ) -> SiteFit:
     """Saves nothing. Without a pack, it is for the active one of the files' assay."""
     loaded = load_cohorts(files, None, progress.part(0, 0.4))
-    require_one_assay(loaded)
-    pack = _pack_for(loaded.assay, pack)
+    pack = _pack_for(loaded.assays, pack)
     caller = PanelCaller(pack)
     known, left_out = [], list(loaded.left_out)
     for cohort in loaded.cohorts:
@@ -86,11 +85,12 @@ def fit_site(
     return _fitted(known, tuple(left_out), pack, caller, progress.part(0.4, 1))
 
 
-def _pack_for(assay: Assay, pack: Pack | None) -> Pack:
-    if assay not in (Assay.QPCR, Assay.NANOSTRING):
+def _pack_for(assays: Sequence[Assay], pack: Pack | None) -> Pack:
+    assay, *further = assays
+    if further or assay not in (Assay.QPCR, Assay.NANOSTRING):
         raise InputError(
-            f"A site calibration is for qPCR or NanoString, but these are {ASSAY_NAMES[assay]} "
-            "data, which need none. Choose the laboratory's plates or lanes."
+            "A site calibration is for either qPCR or NanoString, but these data are: "
+            f"{', '.join(ASSAY_NAMES[each] for each in assays)}. Choose plates or lanes."
         )
     if pack and pack.card.assay is not assay:
         raise InputError(
@@ -140,10 +140,12 @@ def _fitted(
         samples=tally.n,
         correct=tally.correct,
     )
+    plain = Tally.of(before)
     fits = tally.correct >= LOWEST_ACCURACY * tally.n
     verdict = (
-        f"With the calibration, {tally.correct} of {tally.n} samples come out right; "
-        f"without it, {Tally.of(before).correct}."
+        f"With the calibration, {tally.correct} of {tally.n} samples are nearest to their known "
+        f"group and {tally.answered} get an answer. Without it, those counts are "
+        f"{plain.correct} and {plain.answered}."
     )
     if not fits:
         verdict += " That is too few to use it. Check the labels and the names of the targets."
@@ -158,7 +160,7 @@ def _fitted(
         _offset_panel(caller, correction),
     )
     usable = calibration if fits else None
-    return SiteFit(verdict, {}, left_out, panels, Tally.of(before), tally, usable)
+    return SiteFit(verdict, {}, left_out, panels, plain, tally, usable)
 
 
 def _sample_panel(before: Sequence[Judged], after: Sequence[Judged]) -> Panel:

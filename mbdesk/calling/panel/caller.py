@@ -56,7 +56,7 @@ class PanelCaller:
         run = self._genes_run(profile)
         panel_check = self._panel_check(run)
         checks = [panel_check, *found.checks]
-        if panel_check.failure or not found.levels.measured.any():
+        if panel_check.failure or not found.readable:
             return self._conclude(profile, found, None, checks, run)
         site, site_notes = self._site_for(found)
         correction = site.correction if site else None
@@ -154,7 +154,9 @@ class PanelCaller:
         if site is None or not found.references:
             return None, []
         unknown = self.model.genes[found.levels.measured & np.isnan(site.correction.offsets)]
-        if found.references != site.references:
+        if site.outdated:
+            cause = "it was fitted for another version of this pack, so fit it again"
+        elif found.references != site.references:
             cause = f"it was fitted against {' and '.join(site.references)}"
         elif len(unknown):
             cause = f"it does not cover {', '.join(unknown)}"

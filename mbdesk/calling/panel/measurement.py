@@ -1,10 +1,13 @@
 """What an assay's own controls make of one sample, before any model reads it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mbdesk.classifiers.panel.levels import Levels
 from mbdesk.domain.result import Check
 from mbdesk.domain.text import Reason, Section
+
+NOTHING_AMPLIFIED = "nothing_amplified"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,5 +19,17 @@ class Measurement:
     notes: tuple[Reason, ...] = ()
 
     @property
+    def readable(self) -> bool:
+        """Where nothing amplified, even the most probable group would read as SHH."""
+        silent = any(failure.code == NOTHING_AMPLIFIED for failure in self.failures)
+        return not silent and bool(self.levels.measured.any())
+
+    @property
     def failures(self) -> list[Reason]:
         return [each.failure for each in self.checks if each.failure]
+
+
+def unchecked(absent: Sequence[str]) -> tuple[Reason, ...]:
+    """A check that could not be made is a remark, never a pass."""
+    message = f"Not in the file, and so not checked: {', '.join(absent)}."
+    return (Reason("not_checked", message),) if absent else ()

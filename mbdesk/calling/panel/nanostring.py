@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from mbdesk.calling.decision import check
-from mbdesk.calling.panel.measurement import Measurement
+from mbdesk.calling.panel.measurement import NOTHING_AMPLIFIED, Measurement, unchecked
 from mbdesk.classifiers.panel.genes import USUAL_REFERENCES
 from mbdesk.classifiers.panel.levels import Levels
 from mbdesk.domain.arrays import Floats
@@ -40,10 +40,11 @@ def measure_nanostring(profile: Profile, genes: Sequence[str]) -> Measurement:
     own = np.array([counts.get(gene, np.nan) for gene in genes])
     bounded = own <= background
     values = np.log2(np.maximum(own, background)) - zero
+    controls = list(_control_checks(counts, background))
     checks = [
         _reference_check(references, counts, background),
         _signal_check(own, background),
-        *_control_checks(counts, background),
+        *controls,
         *_imaging_checks(profile.facts),
     ]
     rows = tuple(
@@ -58,7 +59,13 @@ def measure_nanostring(profile: Profile, genes: Sequence[str]) -> Measurement:
         TextTable(("Gene", "Count", "Level"), rows),
     )
     anchored = set(references) <= set(USUAL_REFERENCES)
-    return Measurement(Levels(values, bounded, anchored), references, tuple(checks), (reading,))
+    return Measurement(
+        Levels(values, bounded, anchored),
+        references,
+        tuple(checks),
+        (reading,),
+        unchecked([] if controls else ["positive controls"]),
+    )
 
 
 def _references(profile: Profile, counts: Mapping[str, float]) -> tuple[str, ...]:
@@ -96,7 +103,7 @@ def _reference_check(
 
 def _signal_check(own: Floats, background: float) -> Check:
     count = int((own > background).sum())
-    failure = Reason("nothing_detected", "Too few panel genes rise above the background.", RERUN)
+    failure = Reason(NOTHING_AMPLIFIED, "Too few panel genes rise above the background.", RERUN)
     limit = f"At least {FEWEST_GENES_OVER_BACKGROUND}"
     passed = count >= FEWEST_GENES_OVER_BACKGROUND
     return check("Panel genes above background", str(count), limit, passed, failure)
@@ -106,7 +113,6 @@ def _control_checks(counts: Mapping[str, float], background: float) -> Iterator[
     name, limit = "Positive controls", f"R² at least {LOWEST_LINEARITY}"
     found = {re.split(r"[( ]", probe)[0]: count for probe, count in counts.items()}
     if not found.keys() >= POSITIVE_CONTROLS.keys():
-        yield Check(name, "None in the file", f"{limit}, if given")
         return
     seen = np.log2([max(found[probe], 1) for probe in POSITIVE_CONTROLS])
     spiked = np.log2(list(POSITIVE_CONTROLS.values()))

@@ -9,7 +9,7 @@ from mbdesk.classifiers.panel.model import PanelModel
 from mbdesk.classifiers.panel.site import Correction
 from mbdesk.domain.arrays import Array, Floats
 
-SHAPE_SHARE = 0.2
+SHAPE_SHARE = 0.15
 """The say of the head that ignores the reference, whose primers may be cycles from the usual."""
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from mbdesk.calling.decision import check
-from mbdesk.calling.panel.measurement import Measurement
+from mbdesk.calling.panel.measurement import NOTHING_AMPLIFIED, Measurement, unchecked
 from mbdesk.calling.panel.reactions import (
     WIDEST_SPREAD,
     Replicates,
@@ -40,19 +40,23 @@ def measure_qpcr(profile: Profile, genes: Sequence[str]) -> Measurement:
     detected = [each.cq - zero for each in panel.values() if each.detected]
     mean_delta = fmean(each.cq - zero for each in panel.values()) if panel else np.nan
     anchored = set(references) <= set(USUAL_REFERENCES) and mean_delta >= LOWEST_USUAL_DELTA_CQ
-    checks = [
-        _reference_check(found, references, relative, zero),
-        _replicate_check(used),
-        _amplification_check(panel, detected, relative and anchored),
-        *_blank_checks(profile, used),
-        *_credibility_checks(used, references, relative, mean_delta),
-    ]
+    reference = _reference_check(found, references, relative, zero)
+    optional = {
+        "the reference gene's Cq": reference,
+        "replicates": _replicate_check(used),
+        "no-template controls": _blank_check(profile, used),
+    }
+    checks = list(filter(None, optional.values()))
+    checks.append(_amplification_check(panel, detected, relative and anchored))
+    if not (reference and reference.failure):
+        checks += _credibility_checks(used, references, relative, mean_delta)
+    absent = [name for name, made in optional.items() if made is None]
     return Measurement(
         Levels(values, bounded, anchored),
         references,
         tuple(checks),
         (_reading(used, references, relative, zero),),
-        tuple(_exclusions(profile.wells)),
+        (*unchecked(absent), *_exclusions(profile.wells)),
     )
 
 
@@ -69,11 +73,11 @@ def _reference_cq(
 
 def _reference_check(
     found: Mapping[str, Replicates], references: Sequence[str], relative: bool, zero: float
-) -> Check:
+) -> Check | None:
     name = f"Reference gene ({', '.join(references)})"
     limit = f"Cq {LATEST_REFERENCE_CQ:g} or earlier"
     if relative and not np.isnan(zero):
-        return Check(name, "Not shown by delta Cq", f"{limit}, if given")
+        return None
     if absent := [gene for gene in references if gene not in found]:
         failure = Reason(
             "reference_missing",
@@ -93,11 +97,11 @@ def _reference_check(
     return check(name, value, limit, cq <= LATEST_REFERENCE_CQ, failure)
 
 
-def _replicate_check(used: Mapping[str, Replicates]) -> Check:
+def _replicate_check(used: Mapping[str, Replicates]) -> Check | None:
     name, limit = "Replicates", f"Within {WIDEST_SPREAD:g} cycles"
     spreads = [each.spread for each in used.values() if len(each.cqs) > 1]
     if not spreads:
-        return Check(name, "One value for each gene", f"{limit}, if given")
+        return None
     apart = [gene for gene, each in used.items() if each.disagree]
     failure = Reason(
         "replicates_disagree",
@@ -116,14 +120,14 @@ def _amplification_check(
     else:
         count = sum(bool(each.detected) and each.cq < each.latest_sure for each in panel.values())
     failure = Reason(
-        "nothing_amplified",
+        NOTHING_AMPLIFIED,
         "No panel gene amplified clearly, which a failed reaction cannot be told from.",
         "Repeat the reactions with a positive control, and add an SHH marker such as HHIP.",
     )
     return check("Panel genes that amplified", str(count), "At least 1", count > 0, failure)
 
 
-def _blank_checks(profile: Profile, used: Mapping[str, Replicates]) -> Iterator[Check]:
+def _blank_check(profile: Profile, used: Mapping[str, Replicates]) -> Check | None:
     name, limit = "No-template controls", f"Undetermined, or Cq {CLEAN_BLANK_CQ:g} or later"
     blanks = [
         (well.target, amplified_at(well, profile.unit))
@@ -131,8 +135,7 @@ def _blank_checks(profile: Profile, used: Mapping[str, Replicates]) -> Iterator[
         if well.role is WellRole.NO_TEMPLATE and well.target in used and not well.excluded
     ]
     if not blanks:
-        yield Check(name, "None in the file", f"{limit}, if given")
-        return
+        return None
     dirty = sorted({gene for gene, cq in blanks if cq is not None and cq < CLEAN_BLANK_CQ})
     failure = Reason(
         "no_template_amplified",
@@ -140,7 +143,7 @@ def _blank_checks(profile: Profile, used: Mapping[str, Replicates]) -> Iterator[
         "Repeat the plate with fresh reagents.",
     )
     value = f"Amplified: {', '.join(dirty)}" if dirty else f"{len(blanks)} clean"
-    yield check(name, value, limit, not dirty, failure)
+    return check(name, value, limit, not dirty, failure)
 
 
 def _credibility_checks(

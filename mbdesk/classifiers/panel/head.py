@@ -9,6 +9,14 @@ from mbdesk.domain.arrays import Array, Floats
 QUIET_VARIANCE = 4.0
 """Keeps a flat profile flat, where dividing by its own spread would blow up its noise."""
 NARROWEST_RANGE = 6.0
+DEEPEST_DIP = 1.5
+
+
+def without_dips(levels: Floats) -> Floats:
+    """Lifts the two lowest genes to near the third. Groups show in what is raised, whereas a lone
+    dip is often a failed reaction."""
+    third = min(2, (levels.shape[1] - 1) // 2)
+    return np.maximum(levels, np.sort(levels, axis=1)[:, third, None] - DEEPEST_DIP)
 
 
 def shape_of(levels: Floats) -> Floats:
@@ -18,6 +26,7 @@ def shape_of(levels: Floats) -> Floats:
 
 
 def svm_features(levels: Floats, uses_height: bool) -> Floats:
+    levels = without_dips(levels)
     if not uses_height:
         return shape_of(levels)
     mean = levels.mean(axis=1, keepdims=True)
@@ -66,7 +75,7 @@ class Head:
         means = self.means[:, genes] - centre
         weights = np.linalg.solve(self.covariance[genes][:, genes], means.T)
         return (
-            (levels[:, genes] - centre) @ weights
+            (without_dips(levels[:, genes]) - centre) @ weights
             - (means * weights.T).sum(axis=1) / 2
             + self.log_priors
         )
@@ -85,4 +94,6 @@ def conditions(levels: Floats, core: Array) -> Floats:
     further = further_share(measured, core)
     if further == 0:
         return np.empty((len(levels), 0))
-    return np.column_stack([np.full(len(levels), further), log_spread(levels[:, measured])])
+    return np.column_stack(
+        [np.full(len(levels), further), log_spread(without_dips(levels[:, measured]))]
+    )

@@ -11,6 +11,8 @@ FLOOR = -14.0
 """Lower levels differ by chance alone: they stand for a few molecules."""
 DEPTH = 11.0
 """Without a usual reference gene, the floor lies this far under the highest gene."""
+SHALLOWEST = 8.0
+"""With one, the floor still lies this far down, lest weak primers flatten a profile into SHH."""
 GUESSES = 16
 
 
@@ -29,7 +31,8 @@ class Levels:
 
     def possibilities(self) -> Floats:
         """Rows of values that fit the measurement, spread evenly under each bound."""
-        floor = FLOOR if self.anchored else np.nanmax(self.values) - DEPTH
+        top = float(np.nanmax(self.values))
+        floor = min(FLOOR, top - SHALLOWEST) if self.anchored else top - DEPTH
         highest = np.maximum(self.values, floor)
         room = np.where(self.bounded, highest - floor, 0)
         return highest - room * _spread(len(room)) if room.any() else highest[None]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from mbdesk.classifiers.packs import prefixed, under
-from mbdesk.classifiers.panel.head import Head, shape_of
+from mbdesk.classifiers.panel.head import Head, shape_of, without_dips
 from mbdesk.domain.arrays import Array, Arrays, Floats
 
 NO_GROUP = -1
@@ -59,7 +59,7 @@ class PanelModel:
     def place(self, levels: Floats) -> Floats:
         """Rows of levels, with no gap, to their places on the map."""
         used = self.map_axes.any(axis=1)
-        return shape_of(levels[:, used]) @ self.map_axes[used]
+        return shape_of(without_dips(levels[:, used])) @ self.map_axes[used]
 
     def rise(self, levels: Floats, group: int, markers: Array) -> float:
         """How far these markers stand above the other groups' genes: 0 at rest, 1 as is usual."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mbdesk.classifiers.packs import Pack, prefixed, under
+from mbdesk.classifiers.panel.head import without_dips
 from mbdesk.domain.arrays import Array, Floats
 
 FEWEST_GENES = 7
@@ -36,10 +37,11 @@ class OtherTumours:
         used = ~np.isnan(values)
         if used.sum() < FEWEST_GENES or not groups:
             return False
+        values = without_dips(values[None, used])[0]
         other = self.means[-1, used]
         for group in groups:
             own = self.means[group, used]
             towards_own = np.linalg.solve(self.covariances[group][used][:, used], own - other)
-            if (values[used] - (own + other) / 2) @ towards_own >= 0:
+            if (values - (own + other) / 2) @ towards_own >= 0:
                 return False
         return True

@@ -48,6 +48,7 @@ class Site:
     """What a report says of it."""
     references: tuple[str, ...]
     correction: Correction
+    outdated: bool = False
 
     def joined_to(self, pack: Pack) -> Pack:
         own = {
@@ -56,6 +57,7 @@ class Site:
             "references": np.array(self.references, dtype=str),
             "offsets": self.correction.offsets,
             "gain": np.array(self.correction.gain),
+            "outdated": np.array(self.outdated),
         }
         return Pack(pack.card, pack.arrays | prefixed(_PREFIX, own))
 
@@ -66,4 +68,6 @@ class Site:
             return None
         correction = Correction(own["offsets"], float(own["gain"]))
         references = tuple(own["references"].tolist())
-        return cls(str(own["name"]), str(own["account"]), references, correction)
+        return cls(
+            str(own["name"]), str(own["account"]), references, correction, bool(own["outdated"])
+        )

@@ -4,17 +4,20 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTabWidget
 
+from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import Progress
+from mbdesk.domain.table import ImportOptions
 from mbdesk.domain.text import TextTable
 from mbdesk.figures.chart import Panel
 from mbdesk.gui.charts.panels import PanelGrid
 from mbdesk.gui.charts.table import TableView
 from mbdesk.gui.jobs import Job, JobBar
-from mbdesk.gui.models.cohort_form import CohortForm
 from mbdesk.gui.qpcr.pages import page
 from mbdesk.gui.shell import Shell
 from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row, scrolling
+from mbdesk.gui.widgets.files import FileField, choose_folder
 from mbdesk.gui.widgets.text import Label
+from mbdesk.workflows.cohorts import CohortFiles
 from mbdesk.workflows.qpcr_typed import gene_list
 from mbdesk.workflows.site_calibration import (
     LONGEST_NAME,
@@ -42,7 +45,8 @@ class CalibrationDialog(QDialog):
         self.setWindowTitle("Site calibration")
         self._job = Job(self)
         self._fit: SiteFit | None = None
-        self.form = CohortForm()
+        self.data = FileField("A plate, a table of counts, or a folder or zip of several")
+        self.labels = FileField("A table with the columns “sample” and “group”")
         self.references = QLineEdit(placeholderText="GAPDH for qPCR; the lane's own for NanoString")
         self.fit_button = button("Fit", self._start, primary=True)
         self.verdict = Label(role="note")
@@ -61,9 +65,11 @@ class CalibrationDialog(QDialog):
 
     def _lay_out(self) -> None:
         choices = QFormLayout()
+        choices.addRow("Data", row(self.data, button("Folder…", self._choose_folder)))
+        choices.addRow("Known groups", self.labels)
         choices.addRow("Reference genes", self.references)
         fit = row(JobBar(self._job, "Fitting"), STRETCH, self.fit_button)
-        self.tabs.addTab(page(Label(PURPOSE), scrolling(self.form), choices, fit), "Samples")
+        self.tabs.addTab(page(Label(PURPOSE), choices, fit, STRETCH), "Samples")
         naming = row(self.name, self.save_button)
         self.tabs.addTab(page(self.verdict, scrolling(self.panels), naming), "Result")
         using = row(self.use_button, self.stop_button, STRETCH)
@@ -72,13 +78,18 @@ class CalibrationDialog(QDialog):
         self.setLayout(column(self.tabs, row(STRETCH, button("Close", self.reject)), margin=MARGIN))
         self.resize(880, 660)
 
+    def _choose_folder(self) -> None:
+        if folder := choose_folder(self, "Choose a folder of plates or RCC files"):
+            self.data.set_path(folder)
+
     def _start(self) -> None:
-        files, typed = self.form.files(), self.references.text()
+        data, labels, typed = self.data.path(), self.labels.path(), self.references.text()
+        if not (data and labels):
+            raise InputError("Choose the data and the table of known groups.")
 
         def work(progress: Progress) -> SiteFit:
-            genes = tuple(gene_list(typed))
-            chosen = [replace(f, options=replace(f.options, reference_genes=genes)) for f in files]
-            return fit_site(chosen, progress=progress)
+            options = ImportOptions(reference_genes=tuple(gene_list(typed)))
+            return fit_site([CohortFiles(data, labels, options)], progress=progress)
 
         self._job.start(work, self._show_fit)
 

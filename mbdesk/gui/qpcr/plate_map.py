@@ -8,8 +8,8 @@ from string import ascii_uppercase
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QFont, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from mbdesk.domain.table import Well, WellRole
 from mbdesk.gui.charts.table import Index
@@ -79,12 +79,26 @@ def describe(well: Well) -> str:
     return f"{place}{who}, {well.target}, {value}"
 
 
+class FramedCurrent(QStyledItemDelegate):
+    """The selection's colour already marks the sample's wells, so the chosen one gets a frame."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
+            painter.save()
+            painter.setPen(QPen(colour_of(colours().accent), 2))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))  # type: ignore[attr-defined]
+            painter.restore()
+
+
 class PlateModel(QAbstractTableModel):
     def __init__(self, parent: QWidget, wells: Sequence[WellKey]) -> None:
         super().__init__(parent)
         self.arrangement = arrange(wells)
         self._font = QFont(parent.font())
+        self._letters = 10
         if self.arrangement.as_on_plate and len(self.arrangement.columns) > PLATE_SIZES[0][1]:
+            self._letters = 5
             self._font.setPointSizeF(0.72 * self._font.pointSizeF())
         self._excluded: Collection[WellKey] = ()
         self._disagreeing: Collection[tuple[str, str]] = ()
@@ -143,4 +157,5 @@ class PlateModel(QAbstractTableModel):
         value = ("Undet." if well.cq is None else f"{well.cq:.1f}") + " !" * disagrees
         if not self.arrangement.as_on_plate:
             return value
-        return f"{'NTC' if well.role is WellRole.NO_TEMPLATE else well.target}\n{value}"
+        name = "NTC" if well.role is WellRole.NO_TEMPLATE else well.target[: self._letters]
+        return f"{name}\n{value}"

@@ -12,7 +12,7 @@ from mbdesk.figures.qpcr import answer_words
 from mbdesk.figures.wording import explanation
 from mbdesk.gui.charts.table import TableView
 from mbdesk.gui.jobs import Job
-from mbdesk.gui.qpcr.plate_map import PlateModel, describe
+from mbdesk.gui.qpcr.plate_map import FramedCurrent, PlateModel, describe
 from mbdesk.gui.shell import Shell
 from mbdesk.gui.widgets.controls import MARGIN, STRETCH, button, column, row
 from mbdesk.gui.widgets.messages import confirm
@@ -60,8 +60,10 @@ class PlateView(QDialog):
         self._try()
 
     def _make_grid(self) -> QTableView:
-        grid = QTableView(accessibleName="Wells")
+        grid = QTableView()
+        grid.setAccessibleName("Wells")
         grid.setModel(self.model)
+        grid.setItemDelegate(FramedCurrent(grid))
         grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         grid.setTabKeyNavigation(False)
         grid.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -160,6 +162,6 @@ class PlateView(QDialog):
     def _finish(self, replaced: int) -> None:
         self._shell.refresh()
         self._shell.tell(
-            f"Saved {counted(replaced, 'new result')}. A signed case among them needs an amendment."
+            f"Saved {counted(replaced, 'new result')}. A signed report would need amending."
         )
         self.accept()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QTableWidget,
     QTableWidgetItem,
@@ -104,21 +105,22 @@ class TypedGrid(QDialog):
         self._job = Job(self)
         self.cells = Cells()
         self.cells.add_genes(genes)
-        self.unit = QComboBox(accessibleName="Values")
+        self.unit = QComboBox()
         self.unit.addItem("Cq", Unit.CQ)
         self.unit.addItem("Delta Cq (gene minus reference)", Unit.DELTA_CQ)
-        self.references = QLineEdit(", ".join(DEFAULT_REFERENCES), accessibleName="Reference genes")
-        self.further = QLineEdit(placeholderText="Such as HHIP", accessibleName="Further genes")
+        self.references = QLineEdit(", ".join(DEFAULT_REFERENCES))
+        self.further = QLineEdit(placeholderText="Such as HHIP")
         for field in (self.references, self.further):
             field.editingFinished.connect(self._add_columns)
         self.problem = Label(role="error")
         self.problem.hide()
         self.classify_button = button("Classify", self._classify, primary=True)
-        choices = row(
-            *(Label("Values"), self.unit),
-            *(Label("References"), self.references),
-            *(Label("Add genes"), self.further),
-        )
+        choices = row()
+        named = {"Values": self.unit, "Reference genes": self.references, "Add genes": self.further}
+        for name, control in named.items():
+            control.setAccessibleName(name)
+            choices.addWidget(QLabel(name))
+            choices.addWidget(control)
         buttons = row(STRETCH, button("Cancel", self.reject), self.classify_button)
         self.setLayout(
             column(Label(HINT, "muted"), choices, self.cells, self.problem, buttons, margin=MARGIN)

@@ -67,6 +67,8 @@ HARDER_PLATES = (
     replace(FEWER, name="Range 1.5 times as wide", gain=1.5),
     replace(FEWER, name="Reference 3 cycles earlier", reference_shift=-3),
     replace(FEWER, name="Reference 3 cycles later", reference_shift=3),
+    replace(FEWER, name="Reference 6 cycles earlier", reference_shift=-6),
+    replace(FEWER, name="One gene fails in every sample", failed_gene=True),
     replace(FEWER, name="Offsets of SD 2 cycles", offset_sd=2),
 )
 OTHER_TUMOUR_PLATES = (SIX, replace(SEVEN, offset_sd=0, draws=1), ALL)
@@ -155,7 +157,7 @@ _PLATES = (
     "with fewer than four of a group take no part in that row. The Newcastle cohort lacks three "
     "of the 22 genes, and any reference gene: one constant, found without its labels, stands in. "
     f"{AVERAGED} The two Toronto cohorts share 42 tumours, which count once on each array. "
-    "About 50 variants of the features and the simulated laboratories were compared on these same "
+    "About 55 variants of the features and the simulated laboratories were compared on these same "
     "cohorts, so the figures are somewhat optimistic."
 )
 _LANES = (

@@ -30,7 +30,7 @@ def cluster(
     samples, genes = values.shape
     squares = np.array([pdist(column[:, None], "sqeuclidean") for column in values.T])
     tree = linkage(np.sqrt(squares.sum(axis=0)), "ward")
-    tokens = random.integers(0, 2**64, samples, dtype=np.uint64)
+    tokens = np.frombuffer(random.bytes(8 * samples), np.uint64)
     wanted = _cluster_tokens(tree[None], tokens)[0]
     sizes = np.unique(np.maximum(1, genes * SCALES // 10))
     shares = []

@@ -32,7 +32,7 @@ THRESHOLDS = np.arange(LOWEST_CALL_THRESHOLD, 0.975, 0.01).round(2)
 TOLERATED_WRONG = 0.025
 WEAKEST_SHARE = 0.05
 HIGHEST_NEEDED_RISE = 0.5
-UNKNOWN_PRIMERS = Laboratories(1.0, 1.0, (1.0, 1.3))
+UNKNOWN_PRIMERS = Laboratories(1.0, 1.0, (1.0, 1.3), failed_share=0)
 G3, G4 = GROUPS.index(Group.G3), GROUPS.index(Group.G4)
 
 

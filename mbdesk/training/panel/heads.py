@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from math import ceil
+from math import ceil, log
 
 import numpy as np
 
 from mbdesk.calling.calibration import fit_calibration
-from mbdesk.classifiers.panel.head import Head, conditions, svm_features
+from mbdesk.classifiers.panel.head import Head, conditions, svm_features, without_dips
 from mbdesk.classifiers.panel.levels import FLOOR
 from mbdesk.domain.arrays import Array, Floats
 from mbdesk.domain.terms import GROUPS
@@ -29,6 +29,8 @@ class Laboratories:
     reference_sd: float
     gains: tuple[float, float]
     uses_height: bool = True
+    failed_share: float = 0.01
+    """Of the genes: those that do not amplify in any well, whatever their level."""
 
     def copies(
         self, levels: Floats, labels: Array, random: np.random.Generator, rows: int = COPIED_ROWS
@@ -36,16 +38,17 @@ class Laboratories:
         times = ceil(rows / len(labels))
         copied = np.repeat(levels, times, axis=0)
         column = (len(copied), 1)
-        gains = random.uniform(*np.log(self.gains), column)
+        gains = random.uniform(log(self.gains[0]), log(self.gains[1]), column)
         copied = copied * np.exp(gains + random.normal(0, GENE_GAIN_SD, copied.shape))
         copied += random.normal(0, self.offset_sd, copied.shape)
+        copied[random.random(copied.shape) < self.failed_share] = FLOOR
         copied = np.maximum(copied, FLOOR) + random.normal(0, self.reference_sd, column)
         return copied, np.repeat(labels, times)
 
 
 HEADS = {
-    "shape": Laboratories(1.3, 0.0, (0.8, 1.4), uses_height=False),
-    "anchored": Laboratories(1.3, 2.0, (0.8, 1.4)),
+    "shape": Laboratories(1.2, 0.0, (0.8, 1.4), uses_height=False),
+    "anchored": Laboratories(1.2, 2.0, (0.8, 1.4)),
     "site": Laboratories(0.5, 0.3, (0.9, 1.1)),
 }
 
@@ -68,6 +71,7 @@ def fit_head(
     directions = np.array(svms).T
     coupling = LogisticRegression(solver="newton-cholesky").fit(features @ directions, groups)
     weights = directions @ coupling.coef_.T
+    copied = without_dips(copied)
     means = group_means(copied, groups)
     covariance = np.cov((copied - means[groups]).T)
     return Head(

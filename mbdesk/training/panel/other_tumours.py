@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mbdesk.classifiers.panel.head import without_dips
 from mbdesk.classifiers.panel.other_tumours import FEWEST_GENES, OtherTumours
 from mbdesk.domain.terms import GROUPS
 from mbdesk.training.panel.fitting import without_gaps
@@ -22,6 +23,7 @@ def fit_other_tumours(samples: Samples, seed: int) -> OtherTumours | None:
     copied, labels = HEADS["shape"].copies(
         without_gaps(samples.levels), samples.labels, random, COPIED_ROWS
     )
+    copied = without_dips(copied)
     classes = [copied[labels == label] for label in (*range(len(GROUPS)), NOT_MEDULLOBLASTOMA)]
     *own, foreign = (np.cov(each.T) for each in classes)
     return OtherTumours(

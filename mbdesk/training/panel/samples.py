@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,8 @@ class Samples:
         return replace(self, genes=self.genes[columns], levels=self.levels[:, columns])
 
     def having(self, genes: Sequence[str]) -> "Samples":
-        return self.take(~np.isnan(self.levels[:, np.isin(self.genes, genes)]).any(axis=1))
+        gaps = np.isnan(self.levels[:, np.isin(self.genes, genes)])
+        return self.take(np.flatnonzero(~gaps.any(axis=1)))
 
     def medulloblastomas(self) -> "Samples":
         return self.take(self.labels != NOT_MEDULLOBLASTOMA)
@@ -63,7 +65,9 @@ class Samples:
     def plus(self, more: "Samples") -> "Samples":
         """`more` may have further genes, which are dropped."""
         more = more.with_genes(np.isin(more.genes, self.genes))
-        both = {name: np.concatenate([vars(self)[name], vars(more)[name]]) for name in _BY_SAMPLE}
+        both: dict[str, Any] = {
+            name: np.concatenate([vars(self)[name], vars(more)[name]]) for name in _BY_SAMPLE
+        }
         return replace(self, **both)
 
     def credits(self, cohorts: Sequence[Cohort]) -> tuple[CohortCredit, ...]:
@@ -134,7 +138,7 @@ def _levels(profile: Profile, genes: Sequence[str]) -> tuple[Floats, bool] | Non
         )
     if profile.assay is not Assay.EXPRESSION:
         found = measure(profile, list(genes))
-        usable = not found.failures and found.levels.measured.any()
+        usable = found.readable and not found.failures
         return (found.levels.likeliest(), found.levels.anchored) if usable else None
     return expression_levels(profile, genes)
 
@@ -152,14 +156,17 @@ def expression_levels(profile: Profile, genes: Sequence[str]) -> tuple[Floats, b
 
 def _log2(values: Floats, whole: Floats) -> Floats:
     """From log or linear values, perhaps z-scored. The reference genes come last."""
-    low, high = np.nanmin(whole), np.nanmax(whole)
-    if high - low > LARGEST_LOG_RANGE:
+    low, high = float(np.nanmin(whole)), float(np.nanmax(whole))
+    is_whole = len(whole) >= WHOLE_PROFILE
+    # Nine genes in ten lie in the lowest tenth of a linear scale, even after z-scoring.
+    crowded = is_whole and (whole > low + (high - low) / 10).mean() < 0.1
+    if crowded or high - low > LARGEST_LOG_RANGE:
         # Taking the lowest value away undoes the centring of a z-score.
-        linear = values - (low if len(whole) >= WHOLE_PROFILE else min(low, 0))
+        linear = values - (low if is_whole else min(low, 0))
         references = linear[-len(USUAL_REFERENCES) :]
         top = np.nanmax(references, initial=0) or np.nanmax(linear, initial=0)
         return np.log2(linear + top * FAINTEST_SHARE) if top else np.full(len(values), np.nan)
-    z_scored = len(whole) >= WHOLE_PROFILE and abs(np.nanstd(whole) - 1) < 0.1
+    z_scored = is_whole and abs(np.nanstd(whole) - 1) < 0.1
     return values * TRANSCRIPTOME_SD if z_scored else values
 
 

@@ -90,9 +90,7 @@ def _complete(samples: Samples) -> Samples:
             f"Fewer than {SMALLEST_PANEL} of the starting genes were measured in these cohorts. "
             "Check the names of the genes, or leave out a cohort that lacks them."
         )
-    levels = samples.levels.copy()
-    gappy = np.isnan(levels).any(axis=0)
-    levels[:, gappy] = np.nan_to_num(levels[:, gappy], nan=np.nanmedian(levels[:, gappy], axis=0))
+    levels = np.where(np.isnan(samples.levels), np.nanmean(samples.levels, axis=0), samples.levels)
     return replace(samples, levels=np.maximum(levels, FLOOR))
 
 

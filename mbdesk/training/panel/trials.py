@@ -30,6 +30,8 @@ class Trial:
     """Of each gene, and of the reference gene too."""
     reference_shift: float = 0.0
     gain: float = 1.0
+    failed_gene: bool = False
+    """In each sample, one gene is Undetermined in every well."""
     site_calibration: bool = False
     draws: int = 1
 
@@ -65,6 +67,8 @@ def _measured(trial: Trial, samples: Samples, random: np.random.Generator) -> li
     genes = samples.genes[columns].tolist()
     offsets = random.normal(0, trial.offset_sd, len(genes)) - random.normal(0, trial.offset_sd)
     levels = trial.gain * samples.levels[:, columns] + offsets + trial.reference_shift
+    if trial.failed_gene:
+        levels[np.arange(len(levels)), random.integers(len(genes), size=len(levels))] = -np.inf
     return [simulate(trial.assay, "", _present(genes, row), random) for row in levels]
 
 

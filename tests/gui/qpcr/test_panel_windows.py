@@ -1,0 +1,178 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from mbdesk.figures.chart import Heatmap
+from mbdesk.gui.qpcr.batch_view import BatchView
+from mbdesk.gui.qpcr.calibration import CalibrationDialog
+from mbdesk.gui.qpcr.plate_view import PlateView
+from mbdesk.gui.qpcr.sarc import SarcDialog
+from mbdesk.gui.qpcr.typed_grid import TypedGrid
+from mbdesk.report.patient import render_report
+from mbdesk.workflows.cases.browsing import case_ids, identify, load_case
+from mbdesk.workflows.cases.intake import add_cases
+from mbdesk.workflows.cases.lab import load_lab
+from mbdesk.workflows.classify import classify_files
+from mbdesk.workflows.packs import active_name, find_pack
+from mbdesk.workflows.site_calibration import load_calibrations
+from tests.cases.samples import pdf_text
+from tests.panels.plates import laboratory, wells, write_laboratory, write_plate
+
+
+@pytest.fixture
+def opened(window, settle):
+    def dialog(action, kind):
+        window.commands.named[action].trigger()
+        settle()
+        return window.findChild(kind)
+
+    return dialog
+
+
+@pytest.fixture
+def store(window, settle, tmp_path):
+    def first_case(samples, **layout):
+        path = write_plate(tmp_path / "plate.csv", samples, **layout)
+        window.refresh(add_cases(classify_files([path]).classified)[0].case_id)
+        settle()
+
+    return first_case
+
+
+def result_of(sample):
+    return load_case(identify(sample)).case.results[0]
+
+
+def choose_well(view, wanted):
+    place = next(at for at, (well, _) in view.model.arrangement.cells.items() if wanted(well))
+    view.grid.setCurrentIndex(view.model.index(*place))
+    return view.grid.currentIndex()
+
+
+def test_pasted_and_typed_values_become_cases(opened, qtbot, settle):
+    grid = opened("type_qpcr", TypedGrid)
+    QApplication.clipboard().setText(
+        "Sample\tRBM24\tKHDRBS2\tNPR3\tIMPG2\tEMX2\tWIF1\n"
+        "<b>T1</b>\t23,1 23,2\t23\t31\t31\tUndetermined\t32\n"
+    )
+    qtbot.keyClick(grid.cells, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    grid.cells.setCurrentCell(0, 7)
+    qtbot.keyClick(grid.cells, "2")
+    qtbot.keyClicks(grid.cells.focusWidget(), "x")
+    grid.classify_button.click()
+    settle()
+    assert "Row 1, GAPDH: “2x”" in grid.problem.text()
+    grid.cells.item(0, 7).setText("20")
+    grid.classify_button.click()
+    settle()
+    assert result_of("<b>T1</b>").group == "G4"
+
+
+def test_typed_values_are_not_discarded_unasked(opened, messages, qtbot):
+    grid = opened("type_qpcr", TypedGrid)
+    QApplication.clipboard().setText("T1\t20")
+    qtbot.keyClick(grid.cells, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    messages.agree = False
+    grid.reject()
+    assert grid.isVisible()
+    messages.agree = True
+    assert grid.close()
+
+
+@pytest.mark.parametrize("columns", [12, 0])
+def test_excluding_a_well_gives_a_new_result_that_the_report_records(
+    store, opened, settle, columns
+):
+    store({"T1": wells("G4", RBM24=[23, 29]), "T2": wells("WNT")}, columns=columns)
+    untouched = load_case(identify("T2")).revision
+    view = opened("plate", PlateView)
+    assert view.model.arrangement.as_on_plate == bool(columns)
+    assert choose_well(view, lambda well: well.cq == 29).data().endswith("29.0 !")
+    view.exclude_button.click()
+    settle()
+    assert view.samples.table.rows == (("T1", "Group 4"), ("T2", "WNT"))
+    assert result_of("T1").group is None
+    view.save_button.click()
+    settle()
+    text = pdf_text(render_report(load_case(identify("T1")).case, load_lab()))
+    assert "(RBM24, Cq 29.0) was excluded" in " ".join(text.split())
+    assert result_of("T1").group == "G4"
+    assert load_case(identify("T2")).revision == untouched
+
+
+def test_a_control_is_excluded_for_every_sample_of_its_plate(store, opened, settle):
+    store({"T1": wells("G4"), "T2": wells("WNT"), "NTC": {"WIF1": [30, None]}})
+    view = opened("plate", PlateView)
+    choose_well(view, lambda well: well.sample == "NTC" and well.cq)
+    view.exclude_button.click()
+    settle()
+    view.save_button.click()
+    settle()
+    for sample in ("T1", "T2"):
+        assert "no-template control of WIF1" in result_of(sample).notes[-1].message
+
+
+def test_another_reference_gene_can_be_chosen(store, opened, settle):
+    store({"T1": wells("G4", GAPDH=[], ACTB=[20, 20])})
+    view = opened("plate", PlateView)
+    for choice in view.reference_menu.actions():
+        if choice.text() in ("ACTB", "GAPDH"):
+            choice.trigger()
+    settle()
+    view.save_button.click()
+    settle()
+    assert result_of("T1").group == "G4"
+
+
+def test_the_batch_view_shows_the_plate_and_changes_no_case(store, opened, pick, tmp_path):
+    store(laboratory(2)[0] | {"Failed": wells("G4", GAPDH=[None])})
+    before = [load_case(case_id).revision for case_id in case_ids()]
+    view = opened("batch_view", BatchView)
+    (heatmap,) = (each for each in view.view.panel.chart.layers if isinstance(each, Heatmap))
+    assert heatmap.values.shape == (8, 6)
+    order = [int(name[1:]) % 4 for _, name in view.view.panel.chart.y.ticks]
+    assert order[::2] == order[1::2]
+    assert view.view.text.text().endswith("missing: 1.")
+    pick(tmp_path / "batch.svg")
+    view.save_button.click()
+    assert b"KHDRBS2" in (tmp_path / "batch.svg").read_bytes()
+    assert before == [load_case(case_id).revision for case_id in case_ids()]
+
+
+def fill(fields, files):
+    fields.data.set_path(files[0])
+    fields.labels.set_path(files[1])
+
+
+def test_a_site_calibration_is_fitted_saved_and_stopped(opened, settle, tmp_path):
+    dialog = opened("site_calibration", CalibrationDialog)
+    for per_group, verdict in ((2, "needs 1 more WNT"), (3, "12 of 12")):
+        fill(dialog, write_laboratory(tmp_path, per_group, offsets={"NPR3": -4}))
+        dialog.fit_button.click()
+        settle()
+        assert verdict in dialog.verdict.text()
+        assert dialog.save_button.isEnabled() == (per_group == 3)
+    dialog.name.setText("Lot 7")
+    dialog.save_button.click()
+    assert list(load_calibrations().active.values()) == ["Lot 7"]
+    dialog.saved.choose_row(0)
+    dialog.stop_button.click()
+    assert not load_calibrations().active
+
+
+def test_a_panel_chosen_on_the_plot_is_saved_but_not_made_active(opened, settle, tmp_path):
+    dialog = opened("sarc", SarcDialog)
+    fill(
+        dialog.form.cohorts[0],
+        write_laboratory(tmp_path, 6, ("TNC", "HHIP", "NRL", "EOMES", "MYC")),
+    )
+    dialog.start.setCurrentIndex(1)
+    dialog.search_button.click()
+    settle()
+    dialog.chart.clicked.emit("4")
+    dialog.name.setText("four")
+    dialog.save_button.click()
+    settle()
+    pack = find_pack("four")
+    assert set(pack.card.settings["core"]) == {"TNC", "HHIP", "NRL", "EOMES"}
+    assert active_name(pack.card.assay) == "six-gene"
