@@ -132,7 +132,9 @@ def _as_counts(column: Floats, unit: Unit) -> Floats | None:
     whole = len(exact) > len(low) / 2 and len(np.unique(exact)) >= 7
     ranks = values.max() <= len(values) and np.median(values) > values.max() / 10
     rounded_tpm = abs(values.sum() - 1e6) < 2e4
-    if not whole or ranks or rounded_tpm:
+    # Rounded array intensities are whole too, but do not pile up at nothing.
+    piles_up = np.sum(values < 1.5) > 2 * np.sum((values > 7.5) & (values < 9.5))
+    if not whole or not piles_up or ranks or rounded_tpm:
         return None
     return np.where(np.abs(column - column.round()) <= tolerance, column.round(), column)
 

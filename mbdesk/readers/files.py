@@ -17,7 +17,7 @@ from typing import IO, Any
 from mbdesk.domain.errors import InputError
 from mbdesk.readers import limits
 
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile)
 _UNSUPPORTED = (NotImplementedError, ValueError)
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")

@@ -149,7 +149,7 @@ def _header(rows: list[Row], first: int, numeric: list[int], request: Request) -
         score = named / max(len(columns), 1) + _corner(above, cells) * bool(named)
         return score, rows[first][0] - rows[row][0] == first - row, row
 
-    columns = [column for column in numeric if column]
+    columns = [column for column in numeric if column] or numeric
     corner = _corner(cells, below)
     best = max(range(max(first - HEADER_SEARCH_ROWS, 0), first), key=merit, default=None)
     score, adjoins, _ = (0.0, False, 0) if best is None else merit(best)

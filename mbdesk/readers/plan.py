@@ -21,7 +21,15 @@ from mbdesk.readers.sheet import NoTable, cell_at, quoted
 MOST_QPCR_TARGETS = 100
 LOWEST_TYPICAL_CQ = 16
 
-_CQ_WORD = re.compile(r"(?<![a-z])(d|delta)?c[tqт]s?(?![a-z\d])|q-?pcr", re.I)
+_CQ_WORD = re.compile(r"(?<![a-z])c[tqт]s?(?![a-z\d])|q-?pcr", re.I)
+_DELTA_WORD = re.compile(r"(?<![a-z])(d|delta[ _-]?|[Δ∆] ?)c[tqт]s?(?![a-z\d])", re.I)
+# These rise with expression, or are relative to another sample: as delta Cq they would mislead.
+_DERIVED_WORD = re.compile(
+    r"(2 ?\^|(?<!\w)[-−](?=[dΔ∆])|\b40 ?-|(d|delta[ _-]?|[Δ∆])(?=[dΔ∆]))"
+    r"[-−( ]*(d|delta ?|[Δ∆])*c[tq]|"
+    r"fold[ _-]?change|relative (quantity|expression)|\bRQ\b",
+    re.I,
+)
 _ID_WORDS = {
     IdKind.SYMBOL: "human gene symbols",
     IdKind.ENSEMBL: "Ensembl gene ids",
@@ -121,6 +129,18 @@ def _assay(
     return Assay.EXPRESSION, "Nothing marks it as another assay, so it is gene expression."
 
 
+def require_true_delta_cq(request: Request, geometry: Geometry) -> None:
+    if found := _DERIVED_WORD.search(_labels(request, geometry)):
+        raise InputError(
+            f"{request.sheet.place()} is labelled {quoted(found[0])}, which is neither Cq nor "
+            "delta Cq (gene minus reference). Supply the Cq values themselves."
+        )
+
+
+def _labels(request: Request, geometry: Geometry) -> str:
+    return " ".join([request.sheet.name or "", *geometry.above[-10:], *geometry.headings[:100]])
+
+
 def _sign_of_qpcr(request: Request, geometry: Geometry, samples: Samples) -> str:
     """Delta Cq runs the other way from log expression and looks like it, so needs a label."""
     cells = [cell_at(row, column) for row in geometry.body for column in samples.columns[:100]]
@@ -134,12 +154,14 @@ def _sign_of_qpcr(request: Request, geometry: Geometry, samples: Samples) -> str
         return "undetermined wells"
     if not values or not -30 < median(values) < 45:
         return ""
-    words = [request.sheet.file_name, request.sheet.name or "", *geometry.above[-10:]]
-    labelled = _CQ_WORD.search(" ".join([*words, *geometry.headings[:100]]))
-    if labelled or request.options.unit in (Unit.CQ, Unit.DELTA_CQ):
+    if request.options.unit in (Unit.CQ, Unit.DELTA_CQ):
+        return "was said to hold Cq"
+    labels = f"{request.sheet.file_name} {_labels(request, geometry)}"
+    is_high = median(values) >= LOWEST_TYPICAL_CQ
+    if _DELTA_WORD.search(labels) or (is_high and _CQ_WORD.search(labels)):
         return "is labelled Cq"
     in_range = sum(5 <= value <= 50 or value in (0, 999) for value in values) > 0.95 * len(values)
-    is_typical = median(values) >= LOWEST_TYPICAL_CQ and samples.measure in (None, Measure.CQ)
+    is_typical = is_high and samples.measure in (None, Measure.CQ)
     return "values in the range of Cq" if in_range and is_typical else ""
 
 

@@ -11,7 +11,7 @@ from mbdesk.readers import limits
 from mbdesk.readers.geometry import is_value
 from mbdesk.readers.headings import SUMMARY, plain
 from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE
-from mbdesk.readers.plan import LOWEST_TYPICAL_CQ, Plan
+from mbdesk.readers.plan import LOWEST_TYPICAL_CQ, Plan, require_true_delta_cq
 from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import cell_at
@@ -46,6 +46,8 @@ def read_wide(request: Request, plan: Plan) -> Table:
             wells.append(Well(sample, target, cq, role=role_of(sample)))
         limits.require(sheet.file_name, len(wells), limits.WELLS, "wells")
     unit = request.options.unit or _unit_of(wells)
+    if unit is Unit.DELTA_CQ and not request.options.unit:
+        require_true_delta_cq(request, plan.geometry)
     name = "Table of delta Cq" if unit is Unit.DELTA_CQ else "Table of Cq"
     table = table_of_wells(
         corrected(wells, request.options, sheet.place()), request.source(name), unit

@@ -56,10 +56,10 @@ def preview(
         names = tuple(sheet.name for sheet in document.sheets if sheet.name)
         seen = replace(seen, options=options, sheets=names)
         seen = _with_grid(seen, document, options.sheet, options.header_row)
-        if whole:
-            table = read_document(document, options, recognise, lambda assay: (), progress)
-        else:
-            table = read_document(document, options, recognise, None, progress, blocks=BLOCKS)
+        # Of a long methylation table, the background probes are enough to look at.
+        wanted = None if seen.complete else lambda assay: ()
+        blocks = None if whole else BLOCKS
+        table = read_document(document, options, recognise, wanted, progress, blocks=blocks)
         if table.layout.sheet or (table.layout.header_row or 0) > GRID_ROWS_BELOW_HEADER / 2:
             seen = _with_grid(seen, document, table.layout.sheet, table.layout.header_row)
         seen = _with_table(replace(seen, complete=seen.complete or whole), table)

@@ -1,5 +1,10 @@
 """Layouts that no public file stands for, written from their makers' descriptions."""
 
+import bz2
+import io
+import lzma
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -74,7 +79,13 @@ def text(layout):
 
 @pytest.mark.parametrize("name", EXPRESSION)
 def test_expression(values, name):
-    assert list(values(text(EXPRESSION[name])).values()) == [{"ACTB": 7.5, "WIF1": 2}]
+    ((sample, genes),) = values(text(EXPRESSION[name]), "P.txt").items()
+    assert genes == {"ACTB": 7.5, "WIF1": 2}
+    assert sample[0] in "PS"
+
+
+def test_the_header_is_found_over_ids_in_the_last_column(read):
+    assert read("Q,feature\n7.5,ACTB\n2,WIF1\n").samples == ("Q",)
 
 
 @pytest.mark.parametrize("name", METHYLATION)
@@ -126,6 +137,16 @@ def test_delta_cq_needs_a_label_since_it_looks_like_log_expression(read):
             [-1.5, 9, 12, 11, 3, 0],
         )
     assert read("Sample,Target,Delta Ct\nP,WIF1,-1.5\n").unit is Unit.DELTA_CQ
+
+
+@pytest.mark.parametrize(
+    "title", ["2^-ddCt", "-ΔCt", "ΔΔCt", "delta delta Ct", "40-dCt", "Fold change"]
+)
+def test_values_derived_from_delta_cq_are_not_taken_for_it(read, title):
+    rows = "Sample,WIF1,EMX2,NPR3\nP,1.5,9,12\n"
+    assert read(f"qPCR results\n{rows}").assay is Assay.EXPRESSION
+    with pytest.raises(InputError, match="neither Cq nor"):
+        read(f"{title}\n{rows}", assay=Assay.QPCR)
 
 
 def test_a_gap_in_a_grid_is_never_taken_for_a_silent_gene(profiles):
@@ -186,6 +207,22 @@ def test_a_series_matrix_gives_its_characteristics_with_or_without_values(write,
     assert [profile.facts for profile in profiles(head + rows + end)] == list(facts.values())
     with pytest.raises(InputError, match="truncated"):
         profiles(head + rows[:-2])
+
+
+def test_opendocument_and_other_packings(values):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (("gene", "P"), ("ACTB", 7))
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows
+    )
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="A">{body}</table:table>')
+    plain = b"gene P\nACTB   7\n"
+    for content in (output.getvalue(), bz2.compress(plain, 1), lzma.compress(plain)):
+        assert values(content) == {"P": {"ACTB": 7}}
 
 
 def test_a_text_table_is_found_under_a_title(write):

@@ -49,6 +49,12 @@ def test_counts_are_told_and_corrected_sample_by_sample(profiles):
     np.testing.assert_array_equal(others[1].select(GENES), ranks)
 
 
+def test_rounded_intensities_are_not_counts(profiles):
+    intensities = np.random.default_rng(0).lognormal(4.5, 1.6, len(GENES)).round()
+    assert intensities.min() <= 1
+    assert profiles(table(GENES, intensities))[0].unit is Unit.UNKNOWN
+
+
 def test_logged_transcripts_are_summed_on_the_linear_scale(values):
     text = table(["ENST00000331789", "ENST00000425660", "ENST00000286574"], [2, 2, 0])
     assert values(text) == {"P0": {"ACTB": round(np.log2(7), 4), "WIF1": 0}}
