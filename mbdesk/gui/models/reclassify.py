@@ -33,5 +33,5 @@ class ReclassifyDialog(QDialog):
             )
         )
         self.table.setVisible(bool(preview.changes))
-        self.apply_button.setEnabled(bool(preview.unsigned_runs))
-        self.resize(*((960, 520) if preview.changes else (560, 0)))
+        self.apply_button.setVisible(bool(preview.unsigned_runs))
+        self.resize(*((960, 520) if preview.changes else (600, self.heightForWidth(600))))
