@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mbdesk.calling.panel import PanelCaller
-from mbdesk.classifiers.panel.genes import SIGNATURE_GENES
+from mbdesk.classifiers.panel.genes import SIGNATURE_GENES, SIX_GENES
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import SILENT
 from mbdesk.domain.terms import Assay
@@ -16,7 +16,7 @@ from mbdesk.training.panel.recipe import pack_of_panel
 from mbdesk.training.panel.samples import expression_levels
 from mbdesk.training.panel.sarc import search_panels
 from mbdesk.training.public_cohorts import load_public
-from mbdesk.training.recipes import TrainingSettings
+from mbdesk.training.recipes import TrainingSettings, train
 from mbdesk.workflows.classify import classify_files, classify_profiles
 from mbdesk.workflows.cohorts import CohortFiles, load_cohorts
 from mbdesk.workflows.packs import bundled_pack
@@ -74,16 +74,18 @@ def test_a_chosen_panel_becomes_a_pack_for_plates_of_those_genes(search, tmp_pat
         pack_of_panel(search, TrainingSettings(pack_id="many", panel_size=9), SILENT)
 
 
-def test_choosing_among_thousands_of_panels_does_not_flatter_the_nested_figure(tmp_path):
-    cohort = load_cohorts(
-        [CohortFiles(*write_laboratory(tmp_path, 15, SIGNATURE_GENES[:8], noise=1.5))], None, SILENT
-    ).cohorts[0]
-    groups = np.random.default_rng(0).permutation([sample.group for sample in cohort.samples])
-    shuffled = tuple(replace(s, group=g) for s, g in zip(cohort.samples, groups, strict=True))
-    found = search_panels([replace(cohort, samples=shuffled)], SIGNATURE_GENES[:8], 0, SILENT)
-    nested = np.mean(list(found.nested_correct.values())) / 60
-    assert nested < 0.36
-    assert nested < np.mean(list(found.choices.accuracy.values()))
+@pytest.mark.parametrize("method", ["six-gene", "sarc"])
+def test_shuffled_labels_give_chance_accuracy_and_next_to_no_answers(tmp_path, method):
+    files = write_laboratory(tmp_path, 20, (*SIX_GENES, "HHIP", "TNC"), noise=1.5)
+    (cohort,) = load_cohorts([CohortFiles(*files)], None, SILENT).cohorts
+    order = np.random.default_rng(0).permutation(80)
+    pairs = zip(cohort.samples, order, strict=True)
+    shuffled = tuple(replace(each, group=cohort.samples[other].group) for each, other in pairs)
+    settings = TrainingSettings(pack_id="shuffled")
+    found = train(method, [replace(cohort, samples=shuffled)], settings, SILENT).card.validation
+    assert found.n == 80
+    assert found.correct <= 28
+    assert found.answered <= 4
 
 
 @pytest.fixture(scope="module")

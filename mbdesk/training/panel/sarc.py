@@ -64,11 +64,13 @@ def search_panels(
     named = target_names(genes) if genes else SIGNATURE_GENES
     starting = [gene for gene in dict.fromkeys(named) if gene not in USUAL_REFERENCES]
     everything = gather(cohorts, starting, progress.part(0, 0.05))
-    samples = _complete(everything.medulloblastomas())
+    progress.check()
+    samples = _complete(everything.medulloblastomas(), progress)
     random = np.random.default_rng(seed)
     folds = strictest(samples, random)
-    parts = [*(samples.take(fold.train) for fold in folds), samples]
-    *inner, choices = (_choose(each, random, p) for each, p in progress.part(0.05, 1).parts(parts))
+    rows = [*(fold.train for fold in folds), np.arange(len(samples))]
+    parts = progress.part(0.05, 1).parts(rows)
+    *inner, choices = (_choose(samples.take(each), random, part) for each, part in parts)
     outer = tuple(zip(folds, inner, strict=True))
     nested = {
         size: sum(_correct(samples, fold, each.of_size(size), progress) for fold, each in outer)
@@ -80,7 +82,7 @@ def search_panels(
     return Search(samples, others, credits, unusable, seed, choices, outer, nested)
 
 
-def _complete(samples: Samples) -> Samples:
+def _complete(samples: Samples, progress: Progress) -> Samples:
     measured = (~np.isnan(samples.levels)).sum(axis=1)
     samples = samples.take(measured >= measured.max(initial=0) / 2)
     require_every_group(samples, "the starting genes")
@@ -90,6 +92,7 @@ def _complete(samples: Samples) -> Samples:
             f"Fewer than {SMALLEST_PANEL} of the starting genes were measured in these cohorts. "
             "Check the names of the genes, or leave out a cohort that lacks them."
         )
+    progress.check()
     levels = np.where(np.isnan(samples.levels), np.nanmean(samples.levels, axis=0), samples.levels)
     return replace(samples, levels=np.maximum(levels, FLOOR))
 
