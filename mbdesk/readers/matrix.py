@@ -12,6 +12,7 @@ from mbdesk.domain.errors import InputError
 from mbdesk.domain.probes import HIGHEST_DETECTION_P
 from mbdesk.domain.table import Table, Unit
 from mbdesk.domain.terms import Assay
+from mbdesk.domain.text import Reason
 from mbdesk.readers import limits
 from mbdesk.readers.body import Body, Part
 from mbdesk.readers.geo import require_complete, series_facts
@@ -25,6 +26,13 @@ from mbdesk.readers.sheet import Block, NoTable, quoted
 
 # Illumina's constant, which steadies the beta of a probe with little signal.
 SIGNAL_OFFSET = 100
+LARGEST_PANEL = 30
+
+_PANEL_NOTE = Reason(
+    "few_genes",
+    "This table of a few genes was read as expression. If it holds delta Cq or NanoString "
+    "counts, import it again as qPCR or NanoString (--assay qpcr or --assay nanostring).",
+)
 
 _UNITS: dict[Measure | None, Unit] = {
     Measure.TPM: Unit.TPM,
@@ -46,6 +54,9 @@ def read_matrix(request: Request) -> Table:
         raise NoTable(f"{place} has a header and no values. Export it again.")
     require_distinct(table.samples, place)
     notes = (*body.numbers.notes, *require_complete(request, plan.geometry, table, body))
+    is_guessed = plan.assay is Assay.EXPRESSION and request.options.assay is None
+    if is_guessed and request.whole and len(table.features) <= LARGEST_PANEL:
+        notes = (*notes, _PANEL_NOTE)
     facts = series_facts(request.sheet)
     classes = table.code_classes or [""] * len(table.features)
     return replace(

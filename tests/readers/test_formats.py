@@ -131,6 +131,7 @@ def test_targets_are_known_as_people_type_them():
 def test_delta_cq_needs_a_label_since_it_looks_like_log_expression(read):
     rows = "Sample,WIF1,EMX2,NPR3\nP,-1.5,9,12\nQ,11,3,0\n"
     assert read(rows).assay is Assay.EXPRESSION
+    assert "--assay qpcr" in read(rows).notes[0].message
     for table in (read(f"ΔCt\n{rows}"), read(rows, assay=Assay.QPCR)):
         assert (table.unit, [well.cq for well in table.wells]) == (
             Unit.DELTA_CQ,
