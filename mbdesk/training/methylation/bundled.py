@@ -28,8 +28,8 @@ PROBE_LIMIT = 12_000
 
 LIMITS = (
     "No whole tumour array was tested: the model was tested on selections of up to 10,000 probes.",
-    "The tumour check has seen no rhabdoid tumour, pineoblastoma or normal cerebellum. "
-    "Tissue with few tumour cells can resemble SHH.",
+    "The tumour check has seen no rhabdoid tumour or pineoblastoma, and only three arrays of "
+    "mostly normal cerebellum.",
 )
 
 
@@ -95,7 +95,8 @@ def _trainer(public: PublicData, progress: Progress) -> Trainer:
         anchors=public.anchors(samples),
         probe_limit=PROBE_LIMIT,
     )
-    return Trainer(samples, np.where(studies == ANCHOR_STUDY, "", studies), others, fitter, card)
+    studies = np.where(studies == ANCHOR_STUDY, "", studies)
+    return Trainer(samples, studies, others, fitter, card, normal_tissue=public.cerebella())
 
 
 def _metagene_credit(public: PublicData) -> CohortCredit:

@@ -13,21 +13,23 @@ FEWEST_PER_DIAGNOSIS = 5
 MOST_PROBES = 2000
 
 
-def fit_other_tumours(others: Sequence[Labelled], models: GroupModels) -> OtherTumours | None:
+def fit_other_tumours(
+    others: Sequence[Labelled], models: GroupModels, fewest: int = FEWEST_PER_DIAGNOSIS
+) -> OtherTumours | None:
     """None where there are too few. Rare diagnoses are taken together."""
     probes = models.probes.tolist()
     betas = np.array([sample.profile.select(probes) for sample in others]).reshape(-1, len(probes))
     _, diagnoses, sizes = np.unique(
         [sample.other_diagnosis for sample in others], return_inverse=True, return_counts=True
     )
-    diagnoses = np.where(sizes[diagnoses] >= FEWEST_PER_DIAGNOSIS, diagnoses, -1)
+    diagnoses = np.where(sizes[diagnoses] >= fewest, diagnoses, -1)
     means, squares, counts = [], np.zeros(len(probes)), np.zeros(len(probes))
     for diagnosis in np.unique(diagnoses):
         members = betas[diagnoses == diagnosis].clip(0, 1)
         known = (~np.isnan(members)).sum(axis=0)
-        if known.max() >= FEWEST_PER_DIAGNOSIS:
+        if known.max() >= fewest:
             mean = np.nansum(members, axis=0) / np.maximum(known, 1)
-            means.append(np.where(known >= FEWEST_PER_DIAGNOSIS, mean, np.nan))
+            means.append(np.where(known >= fewest, mean, np.nan))
             squares += np.nansum((members - mean) ** 2, axis=0)
             counts += known
     if not means:

@@ -62,6 +62,16 @@ class PublicData:
         levels = _read_metagenes(folder / "newcastle_metagenes_409" / "matrix.tsv.gz", names)
         return cls(studies, tissue, names, levels, np.array([row["subtype"] for row in labels]))
 
+    def cerebella(self) -> Cohort:
+        """CBTN's specimens whose arrays its classifier calls normal cerebellum.
+
+        Such tissue resembles SHH, and the misfit alone does not always refuse it.
+        """
+        cbtn = self.studies["CBTN"]
+        found = [s for s in cbtn.samples if s.facts["dkfz_class"] == "CTRL_CBM"]
+        normal = (replace(s, group=None, other_diagnosis="normal cerebellum") for s in found)
+        return replace(cbtn, samples=tuple(normal))
+
     def anchors(self, samples: Sequence[Labelled]) -> Anchors:
         """Newcastle's samples keep their metagenes; the rest start from a cluster's mean."""
         known = dict(zip(self.metagene_samples, self.metagenes, strict=True))

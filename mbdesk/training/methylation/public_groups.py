@@ -140,7 +140,8 @@ class GroupTests:
             "New patients on known probes",
             "Nested cross-validation by patient, with every study in training. MethPed's probes "
             "and 399 of Cavalli's were chosen on these tumours' labels, which flatters those rows. "
-            "The row of 10,000 probes is the nearest to a whole array.",
+            "The row of 10,000 probes is the nearest to a whole array. CBTN's row includes the "
+            "three cerebella that the tumour check was given.",
             tally_table("Study", {name: judged(rows[name]) for name in sorted(rows)}),
         )
 
@@ -169,20 +170,13 @@ class GroupTests:
             f"MethPed: {name.lower()}": results
             for name, results in by_diagnosis(self.trainer.others, unseen).items()
         }
-        cbtn = self.public.studies["CBTN"].samples
-        for name, samples in (
-            ("two ETMR, a CIC sarcoma and a rhabdomyosarcoma", [s for s in cbtn if not s.group]),
-            (
-                "medulloblastomas whose array is classed as normal cerebellum",
-                [s for s in cbtn if s.facts["dkfz_class"] == "CTRL_CBM"],
-            ),
-        ):
-            rows[f"CBTN left out: {name}"] = [
-                self.by_study["CBTN"].call(s.profile) for s in samples
-            ]
-            rows[f"CBTN's probes known: {name}"] = [
-                self._fold_caller(s).call(s.profile) for s in samples
-            ]
+        rare = [sample for sample in self.public.studies["CBTN"].samples if not sample.group]
+        name, without_cbtn = "two ETMR, a CIC sarcoma and a rhabdomyosarcoma", self.by_study["CBTN"]
+        rows[f"CBTN left out: {name}"] = [without_cbtn.call(s.profile) for s in rare]
+        rows[f"CBTN's probes known: {name}"] = [self._fold_caller(s).call(s.profile) for s in rare]
+        rows["CBTN left out: specimens whose array is classed as normal cerebellum"] = [
+            without_cbtn.call(sample.profile) for sample in self.public.cerebella().samples
+        ]
         final = MethylationCaller(self.pack)
         rows["Whole-array averages of other tissue"] = [
             final.call(sample.profile) for sample in self.public.other_tissue.samples
@@ -191,7 +185,8 @@ class GroupTests:
             "Tumour check",
             "Each of MethPed's diagnoses was left out in turn. Its probes were chosen on these "
             "tumours and each diagnosis comes from its own series, so those rows are optimistic. "
-            "No model was fitted on the samples of the other rows.",
+            "No model was tested on a sample that it was fitted on. The shipped check also has "
+            "the mean of the three cerebella.",
             TextTable(
                 ("Samples", "Given a group"),
                 tuple((name, given_a_group(results)) for name, results in rows.items()),

@@ -8,13 +8,14 @@ import numpy as np
 from mbdesk.calling.methylation import MethylationCaller
 from mbdesk.calling.methylation.model import MethylationModel
 from mbdesk.calling.methylation.storage import to_arrays
+from mbdesk.classifiers.metagene.other_tumours import OtherTumours
 from mbdesk.classifiers.packs import Pack
 from mbdesk.domain.arrays import Array
 from mbdesk.domain.card import MapCloud, ModelCard
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
 from mbdesk.domain.terms import GROUPS
-from mbdesk.training.cohort import Labelled
+from mbdesk.training.cohort import Cohort, Labelled
 from mbdesk.training.folds import deal_folds
 from mbdesk.training.methylation import subtype_fit
 from mbdesk.training.methylation.confidence_fit import (
@@ -47,6 +48,8 @@ class Trainer:
     lender: MethylationModel | None = None
     """Lends its subtype models, and its other tumours where there are too few."""
     paper_alone: bool = False
+    normal_tissue: Cohort | None = None
+    """Public arrays for the tumour check, however few. They leave when their study does."""
     folds: list[Array] = field(init=False)
     by_study: dict[str, Array] = field(init=False)
 
@@ -75,14 +78,12 @@ class Trainer:
         confidence = fit_confidence(
             held_out, self.fitter.groups, subgroups, class_groups, self.paper_alone
         )
-        absent = set(self.fitter.data.participants[left_out])
-        others = [sample for sample in self.others if sample.participant not in absent]
         lender = self.lender
         model = MethylationModel(
             fit.models,
             confidence,
             fit.ranges,
-            fit_other_tumours(others, fit.models) or (lender.other_tumours if lender else None),
+            self._other_tumours(left_out, fit) or (lender.other_tumours if lender else None),
             lender.shh if lender else None,
             lender.g34 if lender else None,
         )
@@ -124,6 +125,14 @@ class Trainer:
             x, y = chosen.round(2).T.tolist()
             clouds.append(MapCloud(group.value, tuple(x), tuple(y)))
         return tuple(clouds)
+
+    def _other_tumours(self, left_out: Array, fit: GroupFit) -> OtherTumours | None:
+        absent = set(self.fitter.data.participants[left_out])
+        others = [sample for sample in self.others if sample.participant not in absent]
+        normal = self.normal_tissue
+        if normal and not left_out[self.studies == normal.study].all():
+            return fit_other_tumours([*others, *normal.samples], fit.models, len(normal.samples))
+        return fit_other_tumours(others, fit.models)
 
     def _with_relatives(self, mask: Array) -> Array:
         participants = self.fitter.data.participants
