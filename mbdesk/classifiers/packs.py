@@ -59,10 +59,10 @@ def save_pack(pack: Pack, path: Path) -> None:
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, content in files.items():
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-        replace_file(path, buffer.getvalue())
+        replace_file(path, buffer.getvalue(), private=False)
     else:
         for name, content in files.items():
-            replace_file(path / name, content)
+            replace_file(path / name, content, private=False)
 
 
 def load_card(path: Path) -> ModelCard:

@@ -24,8 +24,8 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Readable by its owner alone. If anything fails, the old file stays."""
+def replace_file(path: Path, content: bytes, *, private: bool = True) -> None:
+    """If anything fails, the old file stays. A private file is readable by its owner alone."""
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
@@ -34,6 +34,8 @@ def replace_file(path: Path, content: bytes) -> None:
                 stream.write(content)
                 stream.flush()
                 os.fsync(handle)
+            if not private:
+                Path(name).chmod(0o644)
             Path(name).replace(path)
         finally:
             Path(name).unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """From files or profiles to results, each by the active pack of its assay."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -36,7 +36,9 @@ class Batch:
     classified: list[Classified]
     failures: Sequence[InputError]
     """One for each file that could not be used. The other files are classified."""
-    remarks: Sequence[str] = ()
+    remarks: Sequence[str]
+    choices: Mapping[str, ImportOptions]
+    """How each file was read, saved corrections included, by its checksum."""
 
 
 class Models:
@@ -89,7 +91,7 @@ def classify_files(
     models = Models(pack)
     imported = import_files(paths, options, models.wanted, progress.part(0, 0.7))
     classified = _classify(imported.profiles, models, progress.part(0.7, 1))
-    return Batch(classified, imported.failures, imported.remarks)
+    return Batch(classified, imported.failures, imported.remarks, imported.choices)
 
 
 def classify_profiles(

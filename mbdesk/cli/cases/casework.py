@@ -5,7 +5,6 @@ from argparse import Namespace
 from dataclasses import replace
 
 from mbdesk.cli.console import print_json, print_table, progress_bar, tell
-from mbdesk.cli.input_arguments import reading_options
 from mbdesk.cli.main import UNUSABLE_INPUT
 from mbdesk.domain.case import Findings, Patient, Tp53
 from mbdesk.domain.errors import InputError, StorageError
@@ -100,12 +99,9 @@ def _add_samples(options: Namespace) -> tuple[list[str], bool]:
             )
         links, unmatched = links_for(names, sheet)
         linked = [with_typed(link or Link(), typed) for link in links]
+        choices = [batch.choices[each.profile.source.sha256] for each in batch.classified]
         added = add_cases(
-            batch.classified,
-            reading_options(options),
-            linked,
-            progress.part(0.7, 1),
-            again=options.again,
+            batch.classified, choices, linked, progress.part(0.7, 1), again=options.again
         )
     if sheet and unmatched:
         tell(f"Not in the sample sheet, so not linked to a patient: {', '.join(unmatched)}")
