@@ -11,7 +11,7 @@ from mbdesk.domain.case import Case
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.result import Result
 from mbdesk.domain.text import TextTable
-from mbdesk.figures.wording import call_probability, explanation, headline, percent
+from mbdesk.figures.wording import call_probability, explanation, headline, next_steps, percent
 from mbdesk.report.results import result_json
 from mbdesk.workflows.classify import Batch, classify_files
 from mbdesk.workflows.packs import find_pack
@@ -66,5 +66,10 @@ def save_pdfs(results: Sequence[Result], folder: Path) -> None:
 def _row(result: Result) -> tuple[str, ...]:
     probability = call_probability(result)
     if probability is None:
-        return result.sample, headline(result), "", explanation(result)
+        return (
+            result.sample,
+            headline(result),
+            "",
+            " ".join([explanation(result), *next_steps(result)]),
+        )
     return result.sample, headline(result), percent(probability), ""

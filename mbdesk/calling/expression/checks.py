@@ -19,7 +19,8 @@ def coverage_check(coverage: float, least: float) -> Check:
         Reason(
             "low_coverage",
             f"Only {coverage:.0%} of the genes that the model uses have a value.",
-            "Supply the whole table of genes, not a selection.",
+            "Supply the whole table of genes, not a selection. If these are qPCR or NanoString "
+            "values, import them as that assay.",
         ),
     )
 
