@@ -1,17 +1,16 @@
 """A list of gene pairs as a user's pack."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
-from mbdesk.classifiers.packs import LOWEST_CALL_THRESHOLD, Pack, prefixed
+from mbdesk.classifiers.packs import Pack, prefixed
 from mbdesk.classifiers.rambat.pair_list import PairList
-from mbdesk.domain.card import ModelCard, Validation
 from mbdesk.domain.errors import InputError
-from mbdesk.domain.terms import GROUPS, Assay, Evidence
+from mbdesk.domain.terms import GROUPS
 from mbdesk.identifiers.genes import resolve
-from mbdesk.training.expression.recipe import PAPER
+from mbdesk.training.expression.cards import new_card
 from mbdesk.training.label_names import parse_label
 
 COLUMNS = ("group", "gene_high", "gene_low")
@@ -34,18 +33,5 @@ def pack_from_pairs(rows: Sequence[Mapping[str, str]], pack_id: str) -> Pack:
     pairs = PairList(
         np.reshape(names, (-1, 2)), np.reshape(symbols, (-1, 2)), np.array(groups, str)
     )
-    card = ModelCard(
-        id=pack_id,
-        version="1",
-        title="Imported gene pairs",
-        method="rambat",
-        paper=PAPER,
-        assay=Assay.EXPRESSION,
-        classes=tuple(group.value for group in GROUPS),
-        cohorts=(),
-        validation=Validation("Not tested."),
-        thresholds={"call": LOWEST_CALL_THRESHOLD},
-        evidence={"group": Evidence.RESEARCH},
-        settings={"pairs": len(rows)},
-    )
+    card = replace(new_card(pack_id, "Imported gene pairs"), settings={"pairs": len(rows)})
     return Pack(card, prefixed("list", asdict(pairs)))

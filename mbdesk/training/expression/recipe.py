@@ -9,12 +9,12 @@ import numpy as np
 from mbdesk.calling.expression.caller import ExpressionCaller
 from mbdesk.calling.expression.checks import LIMITS
 from mbdesk.classifiers.packs import Pack, prefixed, under
-from mbdesk.domain.card import ModelCard, Validation
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.progress import Progress
-from mbdesk.domain.terms import GROUPS, Assay, Evidence, Group
+from mbdesk.domain.terms import Assay, Evidence, Group
 from mbdesk.domain.text import Section
 from mbdesk.training.cohort import Cohort
+from mbdesk.training.expression.cards import new_card
 from mbdesk.training.expression.confidence import (
     fit_group_confidence,
     read_held_out,
@@ -26,7 +26,6 @@ from mbdesk.training.expression.summaries import summarise_classes
 from mbdesk.training.recipes import TrainingSettings
 from mbdesk.training.tally import Judged, summarise, tally_table
 
-PAPER = "Sun, Wang and Wan 2025, RaMBat, doi:10.1101/2025.02.24.640010"
 FEWEST_PATIENTS = 5
 FEWEST_OTHER_TUMOURS = 10
 FEWEST_GENES = 100
@@ -82,16 +81,8 @@ def fit_pack(samples: Samples, settings: TrainingSettings, progress: Progress) -
         thresholds["tumour_score"] = lender.card.thresholds["tumour_score"]
         evidence["tumour_check"] = lender.card.evidence["tumour_check"]
         tested = lender.card.tumours_tested
-    card = ModelCard(
-        id=settings.pack_id,
-        version="1",
-        title="RaMBat gene pairs",
-        method="rambat",
-        paper=PAPER,
-        assay=Assay.EXPRESSION,
-        classes=tuple(group.value for group in GROUPS),
-        cohorts=(),
-        validation=Validation("Not tested."),
+    card = replace(
+        new_card(settings.pack_id, "RaMBat gene pairs"),
         thresholds=thresholds,
         evidence=evidence,
         seed=settings.seed,
