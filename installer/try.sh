@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 
 need_build_tools
-need_packages wine wine64 mmdebstrap xvfb xdotool
+need_packages wine wine64 binutils-mingw-w64-x86-64 mmdebstrap xvfb xdotool
 as_root build/tools/bin/python -m installer.trials "$@"

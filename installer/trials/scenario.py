@@ -13,7 +13,7 @@ from installer.trials.system import USER, System, require
 
 ONLY_IN_EARLIER = "only-in-the-earlier-version.txt"
 TOLERANCE = 1e-4
-LAB = "Laboratoire Génétique"
+LAB = "Génétique 研究室"
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def photograph_window(system: System, python: Path, picture: Path) -> float:
     """Gives the seconds until it showed. `python` has Pillow."""
     search = ["xdotool", "search", "--onlyvisible", "--name", "^mbdesk$"]
     start = time.perf_counter()
-    program = subprocess.Popen(system.window_command(), cwd=system.home)
+    program = subprocess.Popen(system.window_command(), cwd=system.home, stdin=subprocess.DEVNULL)
 
     def wait_for(what: str, happened: Callable[[], bool]) -> None:
         while not happened():

@@ -20,6 +20,11 @@ QGuiApplication.setDesktopSettingsAware(False)
 """
 
 
+def _status_of(*command: object) -> int:
+    """Through pipes: Wine 8 gives a program no usable handle on a redirected file."""
+    return subprocess.run(["wine", *map(str, command)], input=b"", capture_output=True).returncode
+
+
 class _Wine(System):
     path_key: str
 
@@ -39,6 +44,10 @@ class _Wine(System):
             LC_ALL="C.UTF-8",
         )
         self._wine("winecfg", "-v", "win10")
+        missing = Path(__file__).with_name("bcryptprimitives.def")
+        library = self._drive / "windows" / "system32" / "bcryptprimitives.dll"
+        if not library.exists():
+            run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, missing)
 
     def command(self) -> list[str]:
         return ["wine", "cmd", "/c", "mbdesk"]
@@ -48,7 +57,7 @@ class _Wine(System):
 
     def _wine(self, *command: object) -> None:
         """Waits for all that it starts. The next program then reads PATH afresh."""
-        status = subprocess.call(["wine", *map(str, command)])
+        status = _status_of(*command)
         require(status == 0, f"{command} ended with status {status}")
         run("wineserver", "--wait")
 
@@ -92,7 +101,7 @@ class WineExe(_Wine):
         self._after_installing()
 
     def close_window(self, program: subprocess.Popen) -> None:
-        status = subprocess.call(["wine", self._installer, "/S"])
+        status = _status_of(self._installer, "/S")
         require(status == IN_USE_STATUS, f"installing over the open window gave status {status}")
         super().close_window(program)
 

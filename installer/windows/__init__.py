@@ -37,12 +37,13 @@ def _add_entry_points(tree: Path) -> None:
     shutil.copy(ICONS / "mbdesk.ico", tree)
     shutil.copy(HERE / "user_path.py", tree)
     # The launcher that pip gives every command, pointed at the Python in the folder above.
+    # Without UTF-8 mode, redirected output could hold only the letters of one code page.
     script = BytesIO()
     with zipfile.ZipFile(script, "w") as archive:
         archive.writestr(zipfile.ZipInfo("__main__.py"), COMMAND)
     launcher = (files("distlib") / "t64.exe").read_bytes()
     (tree / "bin").mkdir(exist_ok=True)
-    shebang = b"#!<launcher_dir>\\..\\python.exe\r\n"
+    shebang = b"#!<launcher_dir>\\..\\python.exe -X utf8\r\n"
     (tree / "bin" / "mbdesk.exe").write_bytes(launcher + shebang + script.getvalue())
 
 
