@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
+from PySide6 import QtCore, QtGui, QtPrintSupport, QtSvg, QtWidgets
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
@@ -17,6 +19,17 @@ T = TypeVar("T")
 
 POLL_MS = 5
 BAR_STEPS = 1000
+
+
+@cache
+def _make_qt_classes() -> None:
+    """PySide makes each class on first use, and crashes if another thread meets one half made.
+
+    Jobs import pyqtgraph and dialogs, so all are made here first, in the window's thread.
+    """
+    for module in (QtCore, QtGui, QtWidgets, QtSvg, QtPrintSupport):
+        for name in dir(module):
+            getattr(module, name)
 
 
 class _Worker(threading.Thread):
@@ -56,6 +69,7 @@ class Job(QObject):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        _make_qt_classes()
         self._owner = parent
         self._workers: list[_Worker] = []
         self._current: tuple[_Worker, Callable[[Any], object], Callable[[str], object]] | None

@@ -1,5 +1,6 @@
 """Keeps the window's thread prompt, and its objects safe, while a job runs Python code."""
 
+import ctypes
 import gc
 import sys
 from importlib import import_module
@@ -12,6 +13,7 @@ from mbdesk.domain.progress import Progress
 # At Python's usual 5 ms, one repaint beside a busy job takes seconds.
 SWITCH_SECONDS = 0.00005
 COLLECT_MS = 250
+M_ARENA_MAX = -8
 
 
 def load_plotting(progress: Progress) -> None:
@@ -32,6 +34,9 @@ class Housekeeper(QObject):
         super().__init__(parent)
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.disable()
+        if sys.platform == "linux":
+            # Each job's thread would otherwise get a heap of its own, which is never given back.
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
         self._modules = 0
         self._timer = QTimer(self, interval=COLLECT_MS)
         self._timer.timeout.connect(self._collect)

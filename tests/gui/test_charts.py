@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import QImage, QMouseEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.figures.chart import Axis, Boxes, Chart, Heatmap, Labels, Line, Panel, Points, Shape
@@ -88,9 +88,6 @@ def test_a_lasso_reports_the_keys_inside(view, qtbot):
 
 
 def drag_to(widget, point):
-    from PySide6.QtGui import QMouseEvent
-    from PySide6.QtWidgets import QApplication
-
     where = (QPointF(point), QPointF(widget.mapToGlobal(point)))
     move = QMouseEvent(QMouseEvent.MouseMove, *where, Qt.NoButton, Qt.LeftButton, Qt.ShiftModifier)
     QApplication.sendEvent(widget, move)
@@ -99,7 +96,9 @@ def drag_to(widget, point):
 def test_the_keyboard_zooms_and_resets(view, qtbot):
     qtbot.keyClicks(view.plot, "+")
     assert view.plot.area.viewRange()[0][1] < 10
+    assert view.show_all_button.isVisible()
     qtbot.keyClicks(view.plot, "0")
+    assert not view.show_all_button.isVisible()
     assert view.plot.area.viewRange()[0] == [-1, 10]
 
 

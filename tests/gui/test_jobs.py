@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 import time
 
@@ -70,3 +72,22 @@ def test_closing_waits_for_the_work(job):
     job.start(endless)
     finish_jobs()
     assert threading.active_count() == before
+
+
+def test_a_job_that_loads_the_plots_makes_no_qt_class():
+    """One made in a job's thread crashes the window now and then."""
+    script = """
+from PySide6 import QtCore, QtGui, QtWidgets
+from mbdesk.gui.jobs import Job
+
+def classes():
+    modules = (QtCore, QtGui, QtWidgets)
+    return {name for module in modules for name in vars(module) if name.startswith("Q")}
+
+application, owner = QtWidgets.QApplication([]), QtWidgets.QWidget()
+Job(owner)
+before = classes()
+import mbdesk.gui.charts.view
+print(sorted(classes() - before))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

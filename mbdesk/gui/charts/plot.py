@@ -49,12 +49,14 @@ class _Area(pg.ViewBox):
 class Plot(pg.GraphicsView):
     clicked = Signal(str)
     lassoed = Signal(list)
+    zoomed = Signal(bool)
 
     def __init__(self) -> None:
         super().__init__(background=None)
         self.chart = Chart(())
         self.area = _Area()
         self.area.lassoed.connect(self._report_lasso)
+        self.area.sigRangeChangedManually.connect(self._note_zoom)
         self._axes = [pg.AxisItem(side, linkView=self.area) for side in ("bottom", "left")]
         frame = pg.GraphicsLayout()
         frame.setContentsMargins(2, 6, 12, 3)
@@ -99,9 +101,14 @@ class Plot(pg.GraphicsView):
         x, y = self.chart.x.limits, self.chart.y.limits
         self.area.setXRange(*(x or extent(layers, "x")), padding=0 if x else 0.05)
         self.area.setYRange(*(y or extent(layers, "y")), padding=0 if y else 0.05)
+        self.zoomed.emit(False)
 
     def zoom(self, factor: float) -> None:
         self.area.scaleBy((factor, factor))
+        self._note_zoom()
+
+    def _note_zoom(self) -> None:
+        self.zoomed.emit(self.chart.zoomable)
 
     def _fill(self, density: float) -> None:
         self.area.clear()

@@ -13,7 +13,7 @@ from mbdesk.gui.charts.layers import PIXELS_PER_POINT
 from mbdesk.gui.charts.legend import Legend
 from mbdesk.gui.charts.plot import ZOOM_STEP, Plot
 from mbdesk.gui.theme import colour_of, colours
-from mbdesk.gui.widgets.controls import column
+from mbdesk.gui.widgets.controls import button, column
 from mbdesk.gui.widgets.files import choose_save_path
 
 PNG_SCALE = 3
@@ -29,6 +29,10 @@ class ChartView(QWidget):
         super().__init__()
         self.plot = Plot()
         self.legend = Legend()
+        self.show_all_button = button("Show all", self.plot.reset_zoom)
+        self.show_all_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.show_all_button.setParent(self.plot)
+        self.plot.zoomed.connect(self.show_all_button.setVisible)
         self.plot.clicked.connect(self.clicked)
         self.plot.lassoed.connect(self.lassoed)
         self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)

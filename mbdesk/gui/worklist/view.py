@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from mbdesk.domain.records import CaseRow, Query, Sort
@@ -79,6 +79,8 @@ class Worklist(QWidget):
         style_as_list(table)
         table.verticalHeader().setDefaultSectionSize(2 * metrics.height() + 14)
         header = table.horizontalHeader()
+        # Sharing the table's would make each repaint ask about every selected row.
+        header.setSelectionModel(QItemSelectionModel(self.model, header))
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(SAMPLE, QHeaderView.ResizeMode.Stretch)
