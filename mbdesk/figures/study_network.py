@@ -13,8 +13,8 @@ from mbdesk.figures.study_charts import CLASS_COLOURS, LEVEL_STYLES
 from mbdesk.figures.study_tables import rule_table
 from mbdesk.figures.study_words import set_names, shortened, term_words
 
-NAME_LENGTH = 40
-HALF_WIDTH = 2.7
+NAME_LENGTH = 38
+HALF_WIDTH = 2.9
 ROW_HEIGHT = 13.0
 
 
@@ -66,11 +66,15 @@ class NetworkFigures:
             Axis(limits=(-HALF_WIDTH, HALF_WIDTH), visible=False),
             Axis(limits=(-rows / 2, rows / 2), visible=False, reversed=True),
             zoomable=True,
-            height=30 + 21.0 * rows,
+            height=24 + 17.0 * rows,
+        )
+        lines = (
+            "A line joins two that the strongest rules name together, thinner if they share genes."
+            if self.network.edges
+            else "There are no lines, as the significant rules need only one gene set each."
         )
         text = (
-            "Each mark is a gene set at a level, larger the more of the class it covers. A line "
-            "joins two that the strongest rules name together, thinner if they share genes."
+            f"Each mark is a gene set at a level, larger the more of the class it covers. {lines}"
         )
         return Panel(title, text, chart, wide=True)
 
@@ -160,7 +164,7 @@ class NetworkFigures:
         marks = []
         for level, style in enumerate(LEVEL_STYLES):
             if rows := [row for row, node in enumerate(nodes) if node.term[1] == level]:
-                sizes = [4 + 11 * nodes[row].coverage for row in rows]
+                sizes = [4 + 9 * nodes[row].coverage for row in rows]
                 named = [keys[order[row]] for row in rows]
                 marks.append(
                     Points(

@@ -98,6 +98,7 @@ def _batches(study: Study, policy: BatchCorrection) -> Iterator[Panel]:
         "Random genes",
         f"Ten genes drawn at random give a median AUC of {median(aucs):.2f}.",
         charts.auc_histogram(aucs, "Random genes", study.cross_validated.auc, "Draws"),
+        wide=bool(batches.after),
     )
 
 

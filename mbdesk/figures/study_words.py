@@ -104,8 +104,11 @@ def batch_words(batches: Batches, policy: BatchCorrection) -> str:
     else:
         found = f"The first principal component splits the samples into {batches.count} batches."
     if batches.removed:
-        left = "none remains" if batches.components_after == 1 else "the samples still split"
-        done = f"Surrogate variables removed: {batches.removed}. Afterwards {left}."
+        left = "no batch shows" if batches.components_after == 1 else "the samples still split"
+        done = (
+            f"Surrogate variables removed: {batches.removed}, after which {left}. The correction "
+            "knew the classes, which can flatter the genes and rules but not the AUCs."
+        )
     elif batches.count > 1 and policy is BatchCorrection.AUTO:
         done = "They follow the classes too closely to be told from them, so nothing was removed."
     else:

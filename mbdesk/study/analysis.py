@@ -106,13 +106,14 @@ def _analyse(material: Material, settings: Settings, progress: Progress) -> Stud
     independent = None
     if other := material.independent:
         other_levels = independent_levels(other, selected, progress.part(0.99, 1))
-        independent = _performance(other, model.rules.vote(other_levels), rng)
+        independent = _performance(other, model.rules.vote(other_levels))
         survival += survival_by_level(other, other_levels, leading, independent=True)
         if unscored := int((other_levels[0] < 0).sum()):
             notes.append(
                 f"The validation cohort lacks the genes for {unscored} of the {len(gene_sets)} "
                 "gene sets, so the rules that name them did not vote."
             )
+    progress.check()
     observed, *by_chance = outcome.aucs()
     return Study(
         class_names=material.class_names,
@@ -126,7 +127,7 @@ def _analyse(material: Material, settings: Settings, progress: Progress) -> Stud
         gene_sets=gene_sets,
         rules=rules,
         folds=int(fold_of.max()) + 1,
-        cross_validated=_performance(cohort, outcome.votes[0], rng),
+        cross_validated=_performance(cohort, outcome.votes[0]),
         permutation_aucs=tuple(by_chance),
         permutation_p=_permutation_p(np.array([observed, *by_chance])),
         independent=independent,
@@ -226,10 +227,10 @@ def _permutation_p(observed_first: Floats) -> float:
     return float(np.mean(observed_first >= observed_first[0]))
 
 
-def _performance(cohort: StudyCohort, votes: Floats, rng: Generator) -> Performance:
+def _performance(cohort: StudyCohort, votes: Floats) -> Performance:
     return Performance(
         float(auc(cohort.classes, votes)),
-        auc_interval(cohort.classes, votes, rng),
+        auc_interval(cohort.classes, votes),
         tuple(cohort.samples.tolist()),
         tuple(cohort.classes.astype(int).tolist()),
         tuple(votes.tolist()),

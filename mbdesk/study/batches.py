@@ -93,13 +93,17 @@ def examine(
     progress.update(0, "Looking for hidden batches")
     before = find_mixture(cohort.values)
     p, _ = _confounding(before, cohort.classes)
+    progress.check()
     correction = choose_correction(cohort.values, cohort.classes, policy, rng, progress)
     corrected = correction.apply(cohort.values) if correction else cohort.values
     after = remaining = before
     if correction:
+        progress.check()
         after = find_mixture(corrected)
+        progress.check()
         # With the batch gone the classes may lead the first component, and they are no batch.
         remaining = find_mixture(surrogates.within_classes(corrected, cohort.classes))
+    progress.check()
     values, classes, genes = _for_fitting(cohort.values, cohort.classes, rng)
     found = Batches(
         samples=tuple(cohort.samples.tolist()),

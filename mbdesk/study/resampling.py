@@ -46,8 +46,9 @@ def auc(classes: Array, scores: Floats) -> Floats:
     return (rank_sum - second * (second + 1) / 2) / (second * (len(classes) - second))
 
 
-def auc_interval(classes: Array, scores: Floats, rng: Generator) -> tuple[float, float]:
-    """95%, by a bootstrap within each class."""
+def auc_interval(classes: Array, scores: Floats) -> tuple[float, float]:
+    """95%, by a bootstrap within each class. The same scores always give the same interval."""
+    rng = np.random.default_rng(0)
     sides = [scores[side] for side in (~classes, classes)]
     drawn = np.hstack([rng.choice(side, (BOOTSTRAPS, len(side))) for side in sides])
     low, high = np.quantile(auc(np.sort(classes), drawn), [0.025, 0.975])

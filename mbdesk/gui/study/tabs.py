@@ -62,7 +62,7 @@ class NetworkTab(PanelTab):
         self.chosen.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        labels = Label("Class"), Label("Click a mark or a line, or choose one:")
+        labels = Label("Class"), Label("Click a mark or line. Rules and genes below are for:")
         for label in labels:
             label.setWordWrap(False)
         controls = row(labels[0], self.side, labels[1], self.chosen)
