@@ -68,7 +68,7 @@ def differential_sites(
 ) -> tuple[Difference, ...]:
     """Wilcoxon's rank-sum test of the sites of `genes`, or of all where no genes are known."""
     rows = np.flatnonzero([sample in class_of for sample in methylation.samples])
-    classes = np.array([class_of[methylation.samples[row]] for row in rows], dtype=bool)
+    classes: Array = np.array([class_of[methylation.samples[row]] for row in rows.tolist()])
     annotation = methylation.genes_of_probe
     owners = {
         probe: "; ".join(gene for gene in (annotation or {}).get(probe, ()) if gene in genes)
