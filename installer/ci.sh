@@ -40,6 +40,6 @@ elif [ -z "${CI:-}" ] && ! { [ -e "${COHORTS[0]}" ] && command -v micromamba >/d
     echo "Skipped: they need micromamba and the public cohorts in ../shared/data."
 else
     installer/build.sh
-    timeout 1h installer/try.sh "$scratch/env/bin/python" "${COHORTS[@]}"
+    timeout --foreground 40m installer/try.sh "$scratch/env/bin/python" "${COHORTS[@]}"
     install -D /dev/null "$passed"
 fi

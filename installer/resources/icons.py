@@ -9,6 +9,7 @@ from mbdesk.figures.palette import style_of
 from mbdesk.report.inks import NAVY, PAPER
 
 TARGET = Path(__file__).resolve().parents[2] / "resources" / "icons"
+INSTALLER_PICTURE = Path(__file__).resolve().parents[1] / "windows" / "welcome.bmp"
 SIDE = 2048
 
 
@@ -30,6 +31,9 @@ def main() -> None:
     icon.reduce(8).save(TARGET / "mbdesk.png", optimize=True)
     icon.reduce(8).save(TARGET / "mbdesk.ico", sizes=[(n, n) for n in (16, 24, 32, 48, 64, 256)])
     icon.reduce(2).save(TARGET / "mbdesk.icns")
+    side = Image.new("RGB", (164, 314), NAVY)
+    side.paste(icon.reduce(16), (18, 40), icon.reduce(16))
+    side.quantize().save(INSTALLER_PICTURE)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Tries the installers that are in dist/. Run it through installer/try.sh."""
 
+import shutil
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
@@ -59,7 +60,11 @@ def main() -> None:
     else:
         prepare(options.only)
         again = (sys.executable, "-m", "installer.trials", "--prepared", *sys.argv[1:])
-        sys.exit(subprocess.call([*ISOLATED, "bash", "-c", '"$@"; exit', "init", *again]))
+        # The shell stands first, to collect the processes that Wine leaves without a parent.
+        if subprocess.call([*ISOLATED, "bash", "-c", '"$@"; exit', "init", *again]):
+            sys.exit(f"The systems are left in {WORK / 'trial'}.")
+        for folder in (EARLIER, WORK / "trial"):
+            shutil.rmtree(folder)
 
 
 main()

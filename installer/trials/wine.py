@@ -10,7 +10,7 @@ from installer.targets import WINDOWS, WORK, emptied, run
 from installer.trials.system import USER, System, require
 from installer.windows import PATH_FILE
 
-START_MENU = "Microsoft/Windows/Start Menu/Programs/mbdesk.lnk"
+START_MENU = "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/mbdesk.lnk"
 IN_USE_STATUS = 3
 
 # Wine 8 lacks the calls with which Qt asks for the desktop's colours.
@@ -33,6 +33,8 @@ class _Wine(System):
         self._drive = self._prefix / "drive_c"
         self.home = self._drive / "users" / USER
         self.data = self.home / "AppData" / "Local" / "mbdesk"
+        # Wine 8 uses the user's Start menu even for a per-machine package.
+        self.menu_entry = self.home / START_MENU
 
     def start(self) -> None:
         os.environ.update(
@@ -93,7 +95,6 @@ class WineExe(_Wine):
     def __init__(self) -> None:
         super().__init__()
         self.program = self.home / "AppData/Local/Programs/mbdesk/mbdesk-runtime"
-        self.menu_entry = self.home / "AppData/Roaming" / START_MENU
 
     def install(self, installer: Path) -> None:
         self._wine(installer, "/S")
@@ -117,7 +118,10 @@ class WineMsi(_Wine):
     def __init__(self) -> None:
         super().__init__()
         self.program = self._drive / "Program Files" / "mbdesk"
-        self.menu_entry = self._drive / "ProgramData" / START_MENU
+
+    def command(self) -> list[str]:
+        """By its path: Wine's upgrade leaves an empty entry in PATH, at which its cmd stops."""
+        return ["wine", str(self.program / "bin" / "mbdesk.exe")]
 
     def install(self, installer: Path) -> None:
         self._before_removing()

@@ -26,6 +26,7 @@ VIAddVersionKey "LegalCopyright" "Apache License 2.0"
 
 !define MUI_ICON "${TREE}/mbdesk.ico"
 !define MUI_UNICON "${TREE}/mbdesk.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "welcome.bmp"
 !define MUI_WELCOMEPAGE_TITLE "Install mbdesk ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "mbdesk gives the molecular group of a medulloblastoma from your \
     laboratory's own files.$\n$\nIt installs for you alone, and needs no administrator and no \
