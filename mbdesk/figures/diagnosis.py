@@ -13,6 +13,9 @@ from mbdesk.figures.wording import ASSAY_NAMES, group_headline
 
 NOT_ASSESSED = "Copy number and mutations were not assessed by this test."
 WNT_CAUTION = "Confirm WNT by a second method before therapy is reduced."
+CONFLICT_STEPS = (
+    "Rule out a sample mix-up, review the tumour content of each sample, and repeat an assay."
+)
 CLUSTER_NAMES = (
     "“Low risk”, “high risk”, “infant” and “child” name methylation clusters, "
     "not a treatment stratum or an age."

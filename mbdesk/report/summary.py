@@ -44,9 +44,6 @@ BARS_WIDTH = 190.0
 BARS_HEIGHT = 86.0
 ASSAYS_ACROSS = 3
 CLUSTER_WORDS = ("risk", "infant", "child")
-CONFLICT_STEPS = (
-    "Rule out a sample mix-up, review the tumour content of each sample, and repeat an assay."
-)
 
 
 def summary_page(case: Case, results: Sequence[Result], lab: Lab, width: float) -> list[Flowable]:
@@ -156,7 +153,7 @@ def _assay_card(result: Result, with_bars: bool) -> list[Flowable]:
 def _next_steps(case: Case, results: Sequence[Result], width: float) -> list[Flowable]:
     steps = []
     if case.integrated.conflict:
-        steps = [CONFLICT_STEPS]
+        steps = [diagnosis.CONFLICT_STEPS]
     elif case.integrated.group is None:
         steps = list(dict.fromkeys(step for each in results for step in wording.next_steps(each)))
     page = _section("What to do next", [words(step) for step in steps])
