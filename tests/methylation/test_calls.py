@@ -1,5 +1,6 @@
 """The bundled pack on synthetic and public samples. None of this measures accuracy."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -105,6 +106,17 @@ def test_nothing_is_computed_without_the_models_probes(caller, make_profile, bet
     result = caller.call(make_profile(betas))
     assert (result.status, result.best, result.coverage) == (Status.NO_CALL, None, 0)
     assert "low_coverage" in codes(result)
+
+
+def test_betas_of_swapped_signals_never_pass_for_another_group(caller, make_profile, tumour):
+    reasons = []
+    for group, seed in itertools.product(GROUPS, range(5)):
+        betas = list(tumour(group, seed).items())[seed::10]
+        assert "inverted_betas" not in codes(caller.call(make_profile(dict(betas))))
+        result = caller.call(make_profile({probe: 1 - beta for probe, beta in betas}))
+        assert result.status is Status.NO_CALL
+        reasons += codes(result)
+    assert "inverted_betas" in reasons
 
 
 def test_absent_probes_are_tolerated_where_failed_ones_are_not(caller, make_profile, whole_array):
