@@ -22,23 +22,25 @@ class Saved:
     """A file is of the same kind if it has the same headings or, by `id_column`, the same ids."""
 
     options: ImportOptions
-    sheet: str | None
+    sheet: int
+    """Its position, since a sheet may be named after a patient."""
+    is_sheet_chosen: bool
     header_row: int | None
     id_column: int | None
     signature: str
 
 
 def save_corrections(path: Path, options: ImportOptions) -> None:
-    """Who was on a plate is not kept: that belongs to this run alone."""
+    """Nothing that can name a patient is kept, since erasing the patient would not reach it."""
     document = open_document(path)
     table = read_document(document, options, recognise, blocks=1)
     layout = table.layout
     is_headed_by_samples = layout.id_column is not None and not layout.samples_in_rows
     plate = {well: PlateWell(target=given.target) for well, given in options.plate.items()}
-    ignored = () if table.wells else options.ignored_columns
-    kept = replace(options, platform=None, plate=plate, ignored_columns=ignored)
+    kept = replace(options, sheet=None, platform=None, plate=plate, ignored_columns=())
+    sheet = next((n for n, each in enumerate(document.sheets) if each.name == layout.sheet), 0)
     column = layout.id_column if is_headed_by_samples else None
-    saved = Saved(kept, layout.sheet, layout.header_row, column, "")
+    saved = Saved(kept, sheet, options.sheet is not None, layout.header_row, column, "")
     saved = replace(saved, signature=_signature(document, saved))
     others = [each for each in _saved() if _signature(document, each) != each.signature]
     save_preference(_LIST, [saved, *others])
@@ -56,6 +58,8 @@ def with_saved(path: Path, options: ImportOptions, plate: bool = False) -> Impor
     saved = next((each for each in known if _signature(document, each) == each.signature), None)
     if saved is None or options.assay not in (None, saved.options.assay or options.assay):
         return options
+    if saved.is_sheet_chosen and options.sheet is None:
+        options = replace(options, sheet=document.sheets[saved.sheet].name)
     unset = ImportOptions()
     names = [field.name for field in fields(options) if plate or field.name != "plate"]
     missing = [name for name in names if getattr(options, name) == getattr(unset, name)]
@@ -67,7 +71,7 @@ def _saved() -> list[Saved]:
 
 
 def _signature(document: Document, saved: Saved) -> str:
-    sheets = [sheet for sheet in document.sheets if sheet.name == saved.sheet]
+    sheets = document.sheets[saved.sheet :]
     if document.rdml is not None or not sheets:
         return "rdml" if document.rdml is not None else ""
     start = saved.header_row or 0

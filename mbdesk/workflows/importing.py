@@ -106,8 +106,7 @@ def _import_file(
     into.choices[table.source.sha256] = options
     into.remarks.extend(table.remarks)
     if options != chosen:
-        left_out = "".join(f", without “{name}”" for name in options.ignored_columns)
-        into.remarks.append(f"{path.name} was read with the corrections that you saved{left_out}.")
+        into.remarks.append(f"{path.name} was read with the corrections that you saved.")
     classified = {profile.sample for profile in profiles}
     if controls := ", ".join(sample for sample in table.samples if sample not in classified):
         into.remarks.append(

@@ -99,6 +99,21 @@ def test_a_saved_plate_layout_holds_no_patients_and_applies_only_where_it_is_sho
     assert not any("Jane" in file.read_text() for file in home.rglob("*.json"))
 
 
+def test_saved_corrections_keep_no_column_or_sheet_that_may_name_a_patient(write, values, home):
+    def workbook(patient):
+        book, output = openpyxl.Workbook(), io.BytesIO()
+        for sheet, value in ((book.active, 1), (book.create_sheet(patient), 7)):
+            sheet.append(["gene", "P", patient])
+            sheet.append(["ACTB", value, 2])
+        book.save(output)
+        return output.getvalue()
+
+    options = ImportOptions(sheet="Jane", ignored_columns=("Jane",))
+    save_corrections(write(workbook("Jane")), options)
+    assert values(workbook("John")) == {"P": {"ACTB": 7}, "John": {"ACTB": 2}}
+    assert not any("Jane" in file.read_text() for file in home.rglob("*.json"))
+
+
 def test_the_user_chooses_sheet_header_orientation_and_columns(values):
     book, output = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["gene", "other"])
