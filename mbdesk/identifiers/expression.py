@@ -16,6 +16,9 @@ from mbdesk.identifiers.recognition import recognise
 
 HIGHEST_LOG_VALUE = 30
 FEWEST_GENES_TO_TELL_COUNTS = 1000
+ABUNDANT_GENES, ABUNDANT_SHARE = 8000, 0.4
+# Public pipelines' counts gave -0.02 to 0.13, and their TPM and FPKM -0.15 to -0.22.
+LEAST_LENGTH_CORRELATION = -0.08
 
 _LENGTH_NOTE = Reason("counts_corrected", "Read counts were corrected for gene length.")
 
@@ -40,6 +43,9 @@ def expression_profiles(table: Table, platform: Mapping[str, str] | None) -> Ite
         column = _finite(as_read)
         counts = None if platform else _as_counts(column, table.unit)
         unit = table.unit
+        is_guess = counts is not None and unit is not Unit.COUNTS and kind is not IdKind.TRANSCRIPT
+        if is_guess and _favour_short_genes(merger.highest(column), merger):
+            counts = None
         if counts is not None:
             values, unit = _per_million(counts, table.lengths, merger, kind), Unit.TPM
         elif kind is IdKind.TRANSCRIPT:
@@ -137,6 +143,23 @@ def _as_counts(column: Floats, unit: Unit) -> Floats | None:
     if not whole or not piles_up or ranks or rounded_tpm:
         return None
     return np.where(np.abs(column - column.round()) <= tolerance, column.round(), column)
+
+
+def _favour_short_genes(values: Floats, merger: Merger) -> bool:
+    """Tells rounded TPM, FPKM or intensities from counts, which grow with a gene's length.
+
+    The most abundant RNAs are short, and only counting their reads evens that out.
+    """
+    lengths = genes.exon_lengths()[merger.keys]
+    known = np.flatnonzero(np.isfinite(lengths + values))
+    count = min(ABUNDANT_GENES, int(ABUNDANT_SHARE * len(known)))
+    top = known[np.argsort(-values[known], kind="stable")[:count]]
+    levels = (
+        np.log1p(values[top]) if values[top].max(initial=0) > HIGHEST_LOG_VALUE else values[top]
+    )
+    if count < FEWEST_GENES_TO_TELL_COUNTS or not np.ptp(levels):
+        return False
+    return bool(np.corrcoef(levels, np.log(lengths[top]))[0, 1] < LEAST_LENGTH_CORRELATION)
 
 
 def _per_million(counts: Floats, lengths: Floats | None, merger: Merger, kind: IdKind) -> Floats:

@@ -19,7 +19,7 @@ UNKNOWN = -1
 _ACCESSION = re.compile(
     r"(?:GENE:|TRANSCRIPT:)?(ENS[GT]\d{11}|[NX][MR]_\d+)(?:\.\d+)?(?:[|_ :](?!.*PAR_Y).*)?"
 )
-_ENTREZ = re.compile(r"(?:.*\|)?(\d+)(?:_AT|\.0)?")
+_ENTREZ = re.compile(r"(?:.*\||\S+ \((?=\d+\)$))?(\d+)(?:_AT|\.0|\))?")
 _SYMBOL_THEN_ENSEMBL = re.compile(r".+[|_ (](ENSG\d{11})(?:\.\d+)?\)?")
 _TRANSCRIPT_PREFIXES = ("ENST0", "NM_", "NR_", "XM_", "XR_")
 

@@ -15,10 +15,11 @@ from mbdesk.identifiers.merging import Merger
 _DYE = r"FAM|VIC|HEX|ROX|JOE|NED|CY5|TAMRA|SYBR(?: ?GREEN)?"
 _MEASURE = r"(?:MEAN |D|DELTA ?|Δ)?C[TQP]"
 _DECORATION = re.compile(
-    rf"^(?:{_DYE}|HS|HUMAN)[-_@ ]+|[-_ (]*(?:HS\d{{8}}_\w\w|SYBR)\)?$|"
-    rf"[-_ (]+(?:{_DYE}|{_MEASURE})\)?$|(?<=\d)[_. ][1-4]$",
+    rf"^(?:{_DYE}|{_MEASURE}|HS|HUMAN)[-_@ .:]+|[-_ (]*(?:HS\d{{8}}_\w\w|SYBR)\)?$|"
+    rf"[-_ (]+(?:{_DYE}|{_MEASURE})\)?$|(?<=\d)[_. ][1-4]$|(?<=[A-Z]{{4}})[_ ][1-4]$",
     re.I,
 )
+_HUMAN = re.compile(r"^h(?=[A-Z])")
 _GAP_BEFORE_NUMBER = re.compile(r"(?<=[A-Z])[-_ ](?=\d)")
 _ACTIN = re.compile(r"((B|BETA|Β)[-_ ]?)?ACTIN")
 
@@ -26,7 +27,8 @@ _ACTIN = re.compile(r"((B|BETA|Β)[-_ ]?)?ACTIN")
 def target_names(targets: Sequence[str]) -> list[str]:
     """Current symbols, whatever dye, assay number or replicate was typed beside the gene."""
     typed = [target.strip().upper() for target in targets]
-    plain = [_DECORATION.sub("", _DECORATION.sub("", name)) for name in typed]
+    plain = [_HUMAN.sub("", target.strip()).upper() for target in targets]
+    plain = [_DECORATION.sub("", _DECORATION.sub("", name)) for name in plain]
     plain = ["ACTB" if _ACTIN.fullmatch(name) else name for name in plain]
     joined = [_GAP_BEFORE_NUMBER.sub("", name) for name in plain]
     return [

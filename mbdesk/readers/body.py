@@ -1,7 +1,8 @@
 """Parses the rows of a table in blocks, quickly where they are regular and with care where not."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from mbdesk.readers.geometry import Geometry, is_text, is_value
 from mbdesk.readers.numbers import NumberFormat
 from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.request import Request
-from mbdesk.readers.sheet import MASK, cell_at, quoted
+from mbdesk.readers.sheet import MASK, Block, cell_at, quoted
 
 CELLS_SAMPLED = 2000
+
+_SECTION = re.compile(r"^\[[A-Za-z ]+\][\t,; ]*$", re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ class Body:
 
     def parts(self, probes: ProbeFilter | None = None) -> Iterator[Part]:
         last_row = 0
-        for block in self._sheet.blocks(self._geometry.first_row, self._request.progress):
+        for block in self._blocks():
             self.ends_in_mid_line = block.ends_in_mid_line
             if len(filled := np.flatnonzero(np.diff(block.starts) > 1)):
                 ((last_row, self.last_line),) = block.numbered(filled[-1:])
@@ -50,6 +53,14 @@ class Body:
                 yield self._parsed(rows)
         # A truncated file shows in its last row, wanted or not.
         self._is_data(last_row, self.last_line)
+
+    def _blocks(self) -> Iterator[Block]:
+        """GenomeStudio may append further tables, each under a title in brackets."""
+        for block in self._sheet.blocks(self._geometry.first_row, self._request.progress):
+            if "[" in block.text and (title := _SECTION.search(block.text)):
+                yield replace(block, text=block.text[: title.start()], ends_in_mid_line=False)
+                return
+            yield block
 
     def _regular(self, rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
         separator, separators = self._sheet.separator, len(self._geometry.headings) - 1

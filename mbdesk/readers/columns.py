@@ -27,6 +27,9 @@ _VALUE_MEASURES = list(Measure)[: list(Measure).index(Measure.UNMETHYLATED)]
 _GENE_KINDS = (IdKind.SYMBOL, IdKind.ENSEMBL)
 # Nobody ends a sample's name so, as one might with "beta" or "count".
 _UNMISTAKABLE = re.compile(r"avg.?(beta|signal)$|methylated", re.I)
+_REPLICATE_NUMBER = re.compile(r"(?<=[A-Z\d]{4})[_ ](rep ?)?[1-4]$", re.I)
+# pandas writes a column of whole numbers so, once it has had a gap.
+_WHOLE_NUMBER = re.compile(r"\d+(\.0)?")
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ def _label_columns(geometry: Geometry) -> list[int]:
         column
         for column, heading in enumerate(geometry.headings[:20])
         if (column == first or FEATURE.fullmatch(plain(heading)) or "entrez" in heading.lower())
-        and sum(cell.isdecimal() for cell in geometry.column(column)) > len(geometry.body) / 2
+        and sum(map(bool, map(_WHOLE_NUMBER.fullmatch, geometry.column(column))))
+        > len(geometry.body) / 2
     ]
     return sorted({*geometry.text_columns, *whole})
 
@@ -102,7 +106,7 @@ def samples_are_in_rows(geometry: Geometry, ids: Ids, request: Request) -> bool:
         return request.options.samples_in_rows
     if ids.recognition.kind is IdKind.CPG:
         return False
-    across = [heading for heading in geometry.headings[1:300] if heading]
+    across = [_feature_named(heading) for heading in geometry.headings[1:300] if heading]
     down = geometry.column(ids.column) if ids.column is not None else []
     found = request.recognise(across)
     corner = plain(geometry.headings[ids.column]) if ids.column is not None else ""
@@ -112,6 +116,13 @@ def samples_are_in_rows(geometry: Geometry, ids: Ids, request: Request) -> bool:
     lead = is_credible * _weight(found, across) - _weight(ids.recognition, down)
     lead += 0.3 * bool(SAMPLE.fullmatch(corner)) - 0.3 * bool(FEATURE.fullmatch(corner))
     return lead > 0 or len(geometry.headings) > limits.SAMPLES
+
+
+def _feature_named(heading: str) -> str:
+    """ "WIF1 Ct", "dCq_WIF1" and "WIF1_2" all head a column of WIF1."""
+    stem, measure = split_measure(heading)
+    is_cq = stem and measure in (Measure.CQ, Measure.DELTA_CQ)
+    return _REPLICATE_NUMBER.sub("", stem if is_cq else heading)
 
 
 def _weight(recognition: Recognition, ids: list[str]) -> float:
@@ -171,7 +182,7 @@ def find_samples(geometry: Geometry, ids: Ids, dialect: Dialect, request: Reques
         columns = columns[:1]
     parts = {column: split_measure(geometry.headings[column]) for column in columns}
     if dialect.value:
-        columns = [c for c in columns if plain(geometry.headings[c]) == dialect.value][:1]
+        columns = [c for c in columns if plain(geometry.headings[c]) == dialect.value]
         parts = {
             c: ("", m) for c, (_, m) in parts.items() if c in columns or m is Measure.DETECTION_P
         }

@@ -2,9 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterable
+from contextlib import suppress
+from statistics import median
 
 from mbdesk.readers.headings import plain
 from mbdesk.readers.numbers import MISSING, small_number
+
+MOST_QPCR_TARGETS = 100
+LOWEST_TYPICAL_CQ = 16
 
 # N/A and NaN are how Bio-Rad's software writes a well that did not amplify.
 _UNDETERMINED = re.compile(
@@ -12,11 +18,26 @@ _UNDETERMINED = re.compile(
     r">=? ?\d\d([.,]\d*)?",
     re.I,
 )
-_NOT_RUN = {"notrun", "notdone", "nottested", "notmeasured", "omitted", "empty"}
+# "Reference" is how Agilent's software marks the rows of the passive dye.
+_NOT_RUN = {"notrun", "notdone", "nottested", "notmeasured", "omitted", "empty", "reference"}
 
 
 def is_undetermined(text: str) -> bool:
     return _UNDETERMINED.fullmatch(text) is not None
+
+
+def numbers_among(cells: Iterable[str]) -> list[float]:
+    values = []
+    for cell in cells:
+        with suppress(ValueError):
+            values.append(small_number(cell))
+    return values
+
+
+def look_like_cq(cells: Iterable[str]) -> bool:
+    values = numbers_among(cells)
+    in_range = sum(5 <= value <= 50 or value in (0, 999) for value in values) > 0.95 * len(values)
+    return in_range and median(values) >= LOWEST_TYPICAL_CQ
 
 
 def parse_cq(text: str) -> float | None:

@@ -43,6 +43,7 @@ DIALECTS = (
     Dialect("GenomeStudio expression profile", r".*avgsignal.*"),
     Dialect("Methylation signal table", r".*unmethylated.*"),
     Dialect("Affymetrix export", r"probesetid|transcriptclusterid|.*chp(signal)?"),
+    Dialect("Agilent Feature Extraction", "probename gprocessedsignal", value="gprocessedsignal"),
     Dialect("nSolver table", r"codeclass|classname"),
 )
 PLAIN = Dialect("Table")

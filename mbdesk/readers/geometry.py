@@ -151,7 +151,9 @@ def _header(rows: list[Row], first: int, numeric: list[int], request: Request) -
 
     columns = [column for column in numeric if column] or numeric
     corner = _corner(cells, below)
-    best = max(range(max(first - HEADER_SEARCH_ROWS, 0), first), key=merit, default=None)
+    # Any number of features without values may stand between the header and the first with some.
+    candidates = [row for row in range(first) if not _is_without_values(rows[row][1])]
+    best = max(candidates[-HEADER_SEARCH_ROWS:], key=merit, default=None)
     score, adjoins, _ = (0.0, False, 0) if best is None else merit(best)
     if corner == HEADING_WORD or (corner == BLANK and not (adjoins and score >= 1)):
         return first
@@ -161,6 +163,11 @@ def _header(rows: list[Row], first: int, numeric: list[int], request: Request) -
     labels = [cell for cell in cells if is_text(cell)]
     known = cells[0].startswith("N_") or request.recognise(labels[:1]).kind is not IdKind.UNKNOWN
     return first if sum(map(is_value, cells[1:])) > 1 and not known else None
+
+
+def _is_without_values(cells: list[str]) -> bool:
+    is_blank = len(cells) > 1 and all(cell.lower() in MISSING for cell in cells[1:])
+    return is_blank and not _has_heading_word(cells)
 
 
 def _aligned(header: list[str], width: int, body: list[list[str]], numeric: list[int]) -> list[str]:

@@ -19,10 +19,13 @@ SAMPLE = re.compile(
 )
 FEATURE = re.compile(
     r"(genes?|probes?|probeset|target|feature|transcript|transcriptcluster|ilmn|cpg|hgnc|hugo|"
-    r"ensembl|ensemblgene|entrez|entrezgene|tracking|detector|assay)(id|ids|name|symbol)?|"
+    r"ensembl|ensemblgene|entrez|entrezgene|tracking|detector|assay|marker)"
+    r"(id|ids|name|symbol)?|"
     r"id|idref|name|symbol|compositeelementref|hybridizationref"
 )
-SYMBOL = re.compile(r"(gene|hgnc|hugo|approved|official|officialgene)?symbols?(from\w+)?|genename")
+SYMBOL = re.compile(
+    r"(gene|hgnc|hugo|approved|official|officialgene)?symbols?(from\w+)?|gene(short)?name"
+)
 CODE_CLASS = re.compile(r"codeclass|classname|class")
 LENGTH = re.compile(r"(gene|exon|transcript|eff|effective)?length(bp)?")
 SUMMARY = re.compile(
@@ -38,6 +41,7 @@ ROW_ANNOTATION = re.compile(
     r"genomebuild|coverage|cov|gc|gccontent|probeid[ab]|address[ab]?(id)?|arrayaddressid|"
     r"nsprobeid|(avg|min|max)count|samples(above|below)threshold|\w+flag|totalprobes|"
     r"log2?(fc|foldchange)|foldchange|padj|adjpval|fdr|gweight|featurenum|controltype|col|"
+    r"classcode|nearestrefid|tssid|\w*(avg|average)(signal)?log2|\w*standarddeviation|"
     r"snp\w*|probesnps\d*|dista\w+ce|minorallelefrequency|randomloci|methyl27loci|enhancer|"
     r"phantom\d*|dmr|dhs|hmmisland|regulatoryfeature\w+|relationto\w+|allele[ab]probeseq|"
     r"\w*(sequence|sourceseq)|analytetype|speciesname|nextbase|colorchannel|infinium\w+|comments?|notes?|remarks?|keywords?"
@@ -64,12 +68,12 @@ class Measure(Enum):
     UNMETHYLATED = r"(?:signal_?)?unmethylated(?:_?(?:signal|intensity))?|unmeth|signal_?a"
     DETECTION_P = (
         r"(?:detection|det|poobah)_?p(?:_?val(?:ue)?s?)?(?:_\d+)?|p_?val(?:ue)?s?(?:_\d+)?|"
-        r"detection(?:_\d+)?"
+        r"detection(?:_\d+)?|poobah"
     )
     OTHER = (
         r"intensity|bead_?(?:stderr|stdev)(?:_[ab])?|(?:avg_?)?nbeads(?:_[ab])?|narrays|"
         r"array_?stdev|m(?:in|ax)_?signal|signal_?(?:cy[35]|red|grn)|abs_?call|isopct|"
-        r"stranded_(?:first|second)|c[tq]_?(?:sd|se|std_?dev)"
+        r"stranded_(?:first|second)|c[tq]_?(?:sd|se|std_?dev)|conf_(?:lo|hi)"
     )
 
 

@@ -23,6 +23,7 @@ from mbdesk.readers.probe_filter import ProbeFilter
 from mbdesk.readers.qpcr_wide import read_wide
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import Block, NoTable, quoted
+from mbdesk.readers.stacked import refuse_stacked_samples
 
 # Illumina's constant, which steadies the beta of a probe with little signal.
 SIGNAL_OFFSET = 100
@@ -47,12 +48,14 @@ _UNITS: dict[Measure | None, Unit] = {
 def read_matrix(request: Request) -> Table:
     plan = make_plan(request)
     if plan.assay is Assay.QPCR:
+        refuse_stacked_samples(plan, (), request.sheet.place())
         return read_wide(request, plan)
     table, body = _across(request, plan) if plan.layout.samples_in_rows else _down(request, plan)
     place = request.sheet.place()
     if not table.samples or not (len(table.features) or table.skipped_features):
         raise NoTable(f"{place} has a header and no values. Export it again.")
     require_distinct(table.samples, place)
+    refuse_stacked_samples(plan, table.features, place)
     notes = (*body.numbers.notes, *require_complete(request, plan.geometry, table, body))
     is_guessed = plan.assay is Assay.EXPRESSION and request.options.assay is None
     if is_guessed and request.whole and len(table.features) <= LARGEST_PANEL:

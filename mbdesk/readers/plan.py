@@ -9,17 +9,20 @@ from mbdesk.domain.table import IdKind, Layout, Recognition, Unit
 from mbdesk.domain.terms import Assay
 from mbdesk.readers import columns, limits
 from mbdesk.readers.columns import Ids, Samples
-from mbdesk.readers.cq import is_undetermined
+from mbdesk.readers.cq import (
+    LOWEST_TYPICAL_CQ,
+    MOST_QPCR_TARGETS,
+    is_undetermined,
+    look_like_cq,
+    numbers_among,
+)
 from mbdesk.readers.dialects import Dialect, dialect_of
 from mbdesk.readers.geometry import Geometry, find_geometry
 from mbdesk.readers.headings import CODE_CLASS, ROW_ANNOTATION, SUMMARY, Measure, plain
 from mbdesk.readers.nanostring import CONTROL_PROBE
-from mbdesk.readers.numbers import MISSING, small_number
+from mbdesk.readers.numbers import MISSING
 from mbdesk.readers.request import Request, require_assay
 from mbdesk.readers.sheet import NoTable, cell_at, quoted
-
-MOST_QPCR_TARGETS = 100
-LOWEST_TYPICAL_CQ = 16
 
 _CQ_WORD = re.compile(r"(?<![a-z])c[tqт]s?(?![a-z\d])|q-?pcr", re.I)
 _DELTA_WORD = re.compile(r"(?<![a-z])(d|delta[ _-]?|[Δ∆] ?)c[tqт]s?(?![a-z\d])", re.I)
@@ -123,7 +126,7 @@ def _assay(
     if has_classes or any(map(CONTROL_PROBE.fullmatch, features[:300])):
         return Assay.NANOSTRING, "Its code classes or control probes make it NanoString."
     if len(set(features)) <= MOST_QPCR_TARGETS and (
-        sign := _sign_of_qpcr(request, geometry, samples)
+        sign := _sign_of_qpcr(request, geometry, features, samples)
     ):
         return Assay.QPCR, f"It has few genes and {sign}, which makes it qPCR."
     return Assay.EXPRESSION, "Nothing marks it as another assay, so it is gene expression."
@@ -141,28 +144,36 @@ def _labels(request: Request, geometry: Geometry) -> str:
     return " ".join([request.sheet.name or "", *geometry.above[-10:], *geometry.headings[:100]])
 
 
-def _sign_of_qpcr(request: Request, geometry: Geometry, samples: Samples) -> str:
+def _sign_of_qpcr(
+    request: Request, geometry: Geometry, features: list[str], samples: Samples
+) -> str:
     """Delta Cq runs the other way from log expression and looks like it, so needs a label."""
     cells = [cell_at(row, column) for row in geometry.body for column in samples.columns[:100]]
-    values = []
-    for cell in cells:
-        try:
-            values.append(small_number(cell))
-        except ValueError:
-            continue
+    values = numbers_among(cells)
     if any(is_undetermined(cell) and cell.lower() not in MISSING for cell in cells):
         return "undetermined wells"
     if not values or not -30 < median(values) < 45:
         return ""
     if request.options.unit in (Unit.CQ, Unit.DELTA_CQ):
         return "was said to hold Cq"
+    if _has_zero_reference(geometry, features, samples):
+        return "a reference gene that is 0 throughout"
     labels = f"{request.sheet.file_name} {_labels(request, geometry)}"
     is_high = median(values) >= LOWEST_TYPICAL_CQ
     if _DELTA_WORD.search(labels) or (is_high and _CQ_WORD.search(labels)):
         return "is labelled Cq"
-    in_range = sum(5 <= value <= 50 or value in (0, 999) for value in values) > 0.95 * len(values)
-    is_typical = is_high and samples.measure in (None, Measure.CQ)
-    return "values in the range of Cq" if in_range and is_typical else ""
+    is_typical = look_like_cq(cells) and samples.measure in (None, Measure.CQ)
+    return "values in the range of Cq" if is_typical else ""
+
+
+def _has_zero_reference(geometry: Geometry, features: list[str], samples: Samples) -> bool:
+    """No tissue lacks GAPDH, so a table that gives it as 0 was measured against it."""
+    places = [place for place, gene in enumerate(features) if gene.upper() == "GAPDH"]
+    if features == samples.names:
+        cells = [cell for place in places for cell in geometry.column(samples.columns[place])]
+    else:
+        cells = [cell_at(geometry.body[p], column) for p in places for column in samples.columns]
+    return bool(cells) and all(re.fullmatch(r"-?0([.,]0*)?", cell) for cell in cells)
 
 
 def _left_out(geometry: Geometry, layout: Layout, place: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from mbdesk.domain.errors import InputError
 from mbdesk.domain.table import ImportOptions, LayoutNeeded, Source, Table, Unit, Well, WellRole
 from mbdesk.domain.terms import Assay
 from mbdesk.readers import limits
-from mbdesk.readers.cq import parse_cq
+from mbdesk.readers.cq import LOWEST_TYPICAL_CQ, parse_cq
 from mbdesk.readers.headings import plain
 from mbdesk.readers.sheet import quoted
 
@@ -22,17 +22,19 @@ _NAMES = {
     WellRole.NO_TEMPLATE: rf"ntc|nac|h2o|h20|ddh2o|water|blank|notemplate{_CONTROL}?|"
     rf"nontemplate{_CONTROL}?|neg(ative)?{_CONTROL}?",
     WellRole.STANDARD: r"std|standard",
-    WellRole.CONTROL: rf"nrt|nort{_CONTROL}?|rtminus|minusrt|ptc|ipc|ntp|opt|(interrun)?calibrator|"
-    rf"pos(itive)?{_CONTROL}?|{_CONTROL}",
+    WellRole.CONTROL: rf"nrt|nort{_CONTROL}?|rtminus|minusrt|ptc|ipc|ntp|opt|"
+    rf"(interrun|pos)?calibrator|pos(itive)?{_CONTROL}?|{_CONTROL}",
 }
 _ROLES = {role: re.compile(rf"({names})\d*") for role, names in _NAMES.items()}
-_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|^std)(?![a-z])|[ _(]-rt\b", re.I)
+_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|^std)(?![a-z])|(?:^|[ _(])(?:-rt\b|rt-$)", re.I)
 _NO_CROSSING = (0, -1, 999)
 
 
 def role_of(sample_name: str, task: str = "") -> WellRole:
     """By the instrument's task or sample type, and else by what the sample was called."""
     word = _ROLE_WORD.search(sample_name)
+    # Roche's sample types also say whether the gene is a target or a reference.
+    task = re.sub(r"^(target|ref) ", "", task, flags=re.I)
     for text in (task, sample_name, (word[1] or "nrt") if word else ""):
         for role, names in _ROLES.items():
             if names.fullmatch(plain(text)):
@@ -123,6 +125,12 @@ def table_of_wells(wells: Sequence[Well], source: Source, unit: Unit = Unit.CQ) 
         wells=tuple(run),
         remarks=(f"{remark} They were not used.",) if unnamed else (),
     )
+
+
+def unit_of(wells: Sequence[Well]) -> Unit:
+    """Most genes need over 16 cycles, and few lie as far as that from their reference."""
+    values = [well.cq for well in wells if well.cq and not math.isnan(well.cq)]
+    return Unit.DELTA_CQ if values and median(values) < LOWEST_TYPICAL_CQ else Unit.CQ
 
 
 def _named(names: list[str]) -> list[str]:

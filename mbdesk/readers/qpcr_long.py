@@ -12,7 +12,7 @@ from mbdesk.readers import limits
 from mbdesk.readers.files import damaged
 from mbdesk.readers.headings import SAMPLE, plain
 from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE, is_number
-from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells, well_position
+from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells, unit_of, well_position
 from mbdesk.readers.request import Request, require_assay
 from mbdesk.readers.sheet import NoTable, Sheet, cell_at
 
@@ -22,7 +22,8 @@ _CQ = r"(c[tqp]|crt)"
 # For each field, its headings from the most to the least telling.
 _FIELDS = {
     "cq": (
-        rf"{_CQ}(values?|dr|drn|deltar|deltarn)?|crossingpoint|(thresholdcycle|cyclethreshold)(ct)?",
+        rf"(raw|target|gene)?{_CQ}(values?|dr|drn|deltar|deltarn)?|crossingpoint|"
+        r"(thresholdcycle|cyclethreshold)(ct)?",
         rf"{_CQ}(rep|replicate)?\d|rep(licate)?\d{_CQ}?",
         rf"{_CQ}(mean|avg|average)|(mean|avg|average){_CQ}",
         rf"(d|delta)(eq)?{_CQ}",
@@ -31,7 +32,7 @@ _FIELDS = {
     "sample": (r"sample(name|id)?", SAMPLE.pattern, r"(well)?name|id"),
     "target": (
         r"target(name|gene|id)?|detector(name)?",
-        r"genes?(name|symbol)?|assay(name)?|primers?",
+        r"genes?(name|symbol)?|assay(name)?|primers?|marker",
     ),
     "position": (r"wellposition|pos|position", r"well(id)?|no"),
     "task": (r"task|content|(sample|well)?type",),
@@ -45,9 +46,12 @@ _MAKERS = {
     "Rotor-Gene": {"repct", "repctstddev", "ctcomment"},
 }
 _BLANK_IS_UNDETERMINED = ("Bio-Rad CFX", "Roche LightCycler", "Rotor-Gene")
+_TICKED = ("true", "1", "yes", "y", "wahr", "vrai", "checked")
+_UNTICKED = ("false", "0", "no", "n", "falsch", "faux", "unchecked")
 _BLOCK_TITLE = re.compile(r"analysis of .*?\((?!Page \d+\))(.+)\)", re.I)
 _WELL = re.compile(r"[A-Z]{0,2}\d{1,4}(\.0)?", re.I)
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
+_REFERENCE = re.compile(r"(ref|housekeep|endo|gapdh|actb)\w*")
 _PLACEHOLDER = re.compile(r"sample \d+", re.I)
 
 
@@ -59,6 +63,10 @@ class Header:
 
     def column(self, field: str) -> int | None:
         return next(iter(self.columns[field]), None)
+
+    @property
+    def cq_heading(self) -> str:
+        return self.headings[self.columns["cq"][0]]
 
     @property
     def maker(self) -> str:
@@ -93,14 +101,16 @@ def read_long_qpcr(request: Request) -> Table:
     first, has_commas = None, False
     for header, title, rows in _tables(request):
         first = first or header
+        if header.cq_heading != first.cq_heading:
+            # A summary under the wells holds their means or delta Cq, not further replicates.
+            continue
         wells += _wells(header, title, rows, request)
         has_commas |= any("," in cell_at(cells, header.column("cq")) for _, cells in rows)
     if first is None or all(well.cq is not None and math.isnan(well.cq) for well in wells):
         raise no_cq_values(sheet.place())
     if not any(well.target for well in wells):
         wells = _split_names(wells, request)
-    is_delta = first.headings[first.columns["cq"][0]].removeprefix("mean").startswith("d")
-    unit = options.unit or (Unit.DELTA_CQ if is_delta else Unit.CQ)
+    unit = options.unit or _unit_named(first.cq_heading) or unit_of(wells)
     name = f"{first.maker} export" if first.maker else "Table of wells"
     table = table_of_wells(corrected(wells, options, sheet.place()), request.source(name), unit)
     layout = Layout(
@@ -112,6 +122,12 @@ def read_long_qpcr(request: Request) -> Table:
         why=(f"Row {first.row + 1} heads a column of Cq with a row for each well: it is qPCR.",),
     )
     return replace(table, notes=(DECIMAL_COMMA_NOTE,) if has_commas else (), layout=layout)
+
+
+def _unit_named(heading: str) -> Unit | None:
+    if not any(re.fullmatch(pattern, heading) for pattern in _FIELDS["cq"]):
+        return None
+    return Unit.DELTA_CQ if heading.removeprefix("mean").startswith("d") else Unit.CQ
 
 
 def no_cq_values(place: str) -> NoTable:
@@ -127,6 +143,9 @@ def _header(row: int, cells: list[str], options: ImportOptions) -> Header:
     for field, patterns in _FIELDS.items():
         found = ([c for c, h in enumerate(headings) if re.fullmatch(p, h)] for p in patterns)
         columns[field] = next(filter(None, found), [])
+    # Typed tables may go on with the reference gene's own Cq, which is no replicate.
+    cqs = columns["cq"]
+    columns["cq"] = [c for c in cqs if not any(map(_REFERENCE.fullmatch, headings[cqs[0] : c]))]
     chosen = {
         "sample": options.sample_column,
         "target": options.target_column,
@@ -206,8 +225,8 @@ def _wells(
             )
         # In a typed table, merged cells name only the first row of each sample.
         sample = _WHOLE_NUMBER.sub(r"\1", field["sample"]) or ("" if has_positions else sample)
-        omitted = plain(field["omitted"]) in ("true", "1", "yes", "y", "wahr", "vrai")
-        omitted |= plain(field["included"]) in ("false", "0", "no", "n", "falsch", "faux")
+        omitted = plain(field["omitted"]) in _TICKED
+        omitted |= plain(field["included"]) in _UNTICKED
         position = well_position(field["position"].removesuffix(".0"))
         for text in texts:
             is_negative = blank_is_undetermined and text in ("", "-")

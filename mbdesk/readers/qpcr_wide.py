@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import replace
-from statistics import median
 
 from mbdesk.domain.errors import InputError
 from mbdesk.domain.table import Table, Unit, Well
@@ -11,8 +10,8 @@ from mbdesk.readers import limits
 from mbdesk.readers.geometry import is_value
 from mbdesk.readers.headings import SUMMARY, plain
 from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE
-from mbdesk.readers.plan import LOWEST_TYPICAL_CQ, Plan, require_true_delta_cq
-from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells
+from mbdesk.readers.plan import Plan, require_true_delta_cq
+from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells, unit_of
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import cell_at
 
@@ -45,7 +44,7 @@ def read_wide(request: Request, plan: Plan) -> Table:
             cq = math.nan if text.lower() in _GAPS else cq_in(text, sheet.place(row))
             wells.append(Well(sample, target, cq, role=role_of(sample)))
         limits.require(sheet.file_name, len(wells), limits.WELLS, "wells")
-    unit = request.options.unit or _unit_of(wells)
+    unit = request.options.unit or unit_of(wells)
     if unit is Unit.DELTA_CQ and not request.options.unit:
         require_true_delta_cq(request, plan.geometry)
     name = "Table of delta Cq" if unit is Unit.DELTA_CQ else "Table of Cq"
@@ -53,9 +52,3 @@ def read_wide(request: Request, plan: Plan) -> Table:
         corrected(wells, request.options, sheet.place()), request.source(name), unit
     )
     return replace(table, notes=(DECIMAL_COMMA_NOTE,) if has_commas else (), layout=plan.layout)
-
-
-def _unit_of(wells: list[Well]) -> Unit:
-    """Most genes need over 16 cycles, and few lie as far as that from their reference."""
-    values = [well.cq for well in wells if well.cq and not math.isnan(well.cq)]
-    return Unit.DELTA_CQ if values and median(values) < LOWEST_TYPICAL_CQ else Unit.CQ

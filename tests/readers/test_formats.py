@@ -19,6 +19,19 @@ ACTB, WIF1 = "ENSG00000075624", "ENSG00000156076"
 EXPRESSION = {
     "StringTie": "Gene ID|Gene Name|Reference|Strand|Start|End|Coverage|FPKM|TPM\n"
     f"{ACTB}|ACTB|7|-|1|9|5.5|3|7.5\nSTRG.2|WIF1|12|-|1|9|1.5|1|2",
+    "Cufflinks": "tracking_id|class_code|nearest_ref_id|gene_id|gene_short_name|tss_id|locus|"
+    "length|coverage|FPKM|FPKM_conf_lo|FPKM_conf_hi|FPKM_status\n"
+    "XLOC_1|-|-|XLOC_1|ACTB|TSS1|7:1-9|-|-|7.5|1|9|OK\nXLOC_2|-|-|XLOC_2|WIF1|-|1:1-9|-|-|2|1|9|OK",
+    "Cuffdiff": "tracking_id|class_code|nearest_ref_id|gene_id|gene_short_name|tss_id|locus|"
+    "length|coverage|P_FPKM|P_conf_lo|P_conf_hi|P_status\n"
+    "ACTB|-|-|ACTB|ACTB|-|7:1-9|-|-|7.5|1|9|OK\nWIF1|-|-|WIF1|WIF1|-|1:1-9|-|-|2|1|9|OK",
+    "Agilent": "FEATURES|FeatureNum|ProbeName|GeneName|gProcessedSignal|gMedianSignal\n"
+    "DATA|1|A_23_P135769|ACTB|7.5|50\nDATA|2|A_32_P216520|WIF1|2|40",
+    "TAC with a group's summaries": "ID|MB Avg (log2)|MB Standard Deviation|P Signal|Gene Symbol\n"
+    "TC0700010184.hg.1|5|0.1|7.5|ACTB\nTC1200011075.hg.1|4|0.2|2|WIF1",
+    "Entrez through pandas": "entrez|P\n60.0|7.5\n11197.0|2",
+    "DepMap": "|P\nACTB (60)|7.5\nWIF1 (11197)|2",
+    "long with a scale": "sample|gene|log2_tpm\nP|ACTB|7.5\nP|WIF1|2",
     "RSEM isoforms": "transcript_id|gene_id|length|effective_length|expected_count|"
     "TPM|FPKM|IsoPct\n"
     f"ENST00000331789|{ACTB}|9|8|1|5|1|60\nENST00000425660|{ACTB}|9|8|1|2.5|1|40\n"
@@ -53,6 +66,9 @@ METHYLATION = {
     "cg00000029|0.25|0.9|0.5|0\ncg00000108|0.5|0.9|0|0.06",
     "GenomeStudio signals": "TargetID|P.Signal_A|P.Signal_B|P.Detection Pval\n"
     "cg00000029|200|100|0\ncg00000108|9|9|0.5",
+    "long with p-values": "sample|probe|beta|detection_p\n"
+    "P|cg00000029|0.25|0\nP|cg00000108|0.5|0.06",
+    "long M-values": "sample|probe|m_value\nP|cg00000029|-1.5849625\nP|cg00000108|NA",
     "M-values": "probe|P\ncg00000029|-1.5849625\ncg00000108|NA",
     "samples in rows": "|cg00000029|cg00000108\nP|0.25|NA\nQ|0.5|0.5",
 }

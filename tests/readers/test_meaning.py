@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mbdesk.domain.errors import InputError
@@ -53,6 +54,14 @@ def test_rounded_intensities_are_not_counts(profiles):
     intensities = np.random.default_rng(0).lognormal(4.5, 1.6, len(GENES)).round()
     assert intensities.min() <= 1
     assert profiles(table(GENES, intensities))[0].unit is Unit.UNKNOWN
+
+
+def test_rounded_tpm_is_told_from_counts_by_its_short_abundant_genes(profiles, shared_data):
+    path = shared_data / "formats/rnaseq/gdc.augmented_star_gene_counts.tsv.gz"
+    real = pd.read_csv(path, sep="\t", comment="#").dropna()
+    columns = [real.unstranded, real.fpkm_unstranded.round(), (30 * real.tpm_unstranded).round()]
+    found = profiles(table(real.gene_id, *columns))
+    assert [each.unit for each in found] == [Unit.TPM, Unit.UNKNOWN, Unit.UNKNOWN]
 
 
 def test_logged_transcripts_are_summed_on_the_linear_scale(values):

@@ -1,0 +1,50 @@
+"""Samples that stand one under another, in a table whose headings did not say so.
+
+Read as one sample, they would be merged into a patient who does not exist.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from mbdesk.domain.errors import InputError
+from mbdesk.domain.terms import Assay
+from mbdesk.readers.headings import plain
+from mbdesk.readers.plan import Plan
+
+_NAMES_NO_SAMPLE = re.compile(r"rep(licate)?|well\w*|pos(ition)?|comments?|notes?|remarks?")
+
+
+def refuse_stacked_samples(plan: Plan, features: Sequence[str], place: str) -> None:
+    """`features` has the id of every row."""
+    if plan.layout.samples_in_rows:
+        return
+    read = {plan.ids.column, *plan.samples.columns}
+    others = [column for column in range(len(plan.geometry.headings)) if column not in read]
+    if plan.assay is Assay.QPCR:
+        is_stacked = any(_tells_repeats_apart(plan, column) for column in others)
+    else:
+        unexplained = (column for column in others if column != plan.ids.gene_column)
+        is_stacked = any(map(any, map(plan.geometry.column, unexplained))) and _all_repeat(features)
+    if is_stacked:
+        raise InputError(
+            f"{place} repeats its genes or probes, and seems to hold several samples one under "
+            "another. Head its columns Sample, Gene and Cq (or Value), or give each sample a "
+            "column of its own."
+        )
+
+
+def _tells_repeats_apart(plan: Plan, column: int) -> bool:
+    """Replicates repeat a gene too, but under one name."""
+    geometry = plan.geometry
+    heading = plain(geometry.headings[column])
+    if column not in geometry.text_columns or _NAMES_NO_SAMPLE.fullmatch(heading):
+        return False
+    genes = geometry.column(plan.ids.column or 0)
+    return len(set(zip(genes, geometry.column(column), strict=True))) > len(set(genes))
+
+
+def _all_repeat(features: Sequence[str]) -> bool:
+    """Arrays have several probes for many genes, but only one for many others."""
+    counts = Counter(filter(None, features))
+    return sum(count > 1 for count in counts.values()) > 0.9 * len(counts)
