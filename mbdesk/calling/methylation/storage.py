@@ -29,7 +29,9 @@ def from_arrays(kind: type[T], arrays: Arrays) -> T:
         options = get_args(hint) if type(None) in get_args(hint) else (hint,)
         part = options[0]
         if not (isinstance(part, type) and is_dataclass(part)):
-            values[name] = arrays[name]
+            # Packs store half precision, which numpy is slow to widen again for every sample.
+            stored = arrays[name]
+            values[name] = stored.astype(np.float32) if stored.dtype == np.float16 else stored
         elif (nested := under(name, arrays)) or len(options) == 1:
             values[name] = from_arrays(part, nested)
         else:
