@@ -16,7 +16,7 @@ _DYE = r"FAM|VIC|HEX|ROX|JOE|NED|CY5|TAMRA|SYBR(?: ?GREEN)?"
 _MEASURE = r"(?:MEAN |D|DELTA ?|Δ)?C[TQP]"
 _DECORATION = re.compile(
     rf"^(?:{_DYE}|{_MEASURE}|HS|HUMAN)[-_@ .:]+|[-_ (]*(?:HS\d{{8}}_\w\w|SYBR)\)?$|"
-    rf"[-_ (]+(?:{_DYE}|{_MEASURE})\)?$|(?<=\d)[_. ][1-4]$|(?<=[A-Z]{{4}})[_ ][1-4]$",
+    rf"[-_ (]+(?:{_DYE}|{_MEASURE})\)?$|(?<=\d)[_. ][1-4]$|(?<=[A-Z]{{4}})[_. ][1-4]$",
     re.I,
 )
 _HUMAN = re.compile(r"^h(?=[A-Z])")

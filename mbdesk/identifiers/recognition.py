@@ -16,7 +16,7 @@ LEAST_SHARE = 0.2
 ALIAS_WEIGHT = 0.3
 
 _SHAPES = {
-    IdKind.CPG: r"cg\d{8}(?:_\w+)?|ch\.\w+\.\d+[FR](?:_\w+)?",
+    IdKind.CPG: r"cg\d{8}(?:_\w+)?|ch\.\w+\.\d+[FR](?:_\w+)?|ctl_\w+",
     IdKind.MOUSE: r"ENS(?:MUS|RNO)[GT]\d+.*",
     IdKind.ARRAY_PROBE: r"(?!ENS[GT]|\d+_at$).+_[as]t|ILMN_\d+|A_\d\d_P\d+|TC\w{8,10}\.hg\.\d",
 }

@@ -23,11 +23,15 @@ from mbdesk.readers.headings import (
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import NoTable
 
+WIDEST_PLATE = 400
+
 _VALUE_MEASURES = list(Measure)[: list(Measure).index(Measure.UNMETHYLATED)]
 _GENE_KINDS = (IdKind.SYMBOL, IdKind.ENSEMBL)
 # Nobody ends a sample's name so, as one might with "beta" or "count".
 _UNMISTAKABLE = re.compile(r"avg.?(beta|signal)$|methylated", re.I)
-_REPLICATE_NUMBER = re.compile(r"(?<=[A-Z\d]{4})[_ ](rep ?)?[1-4]$", re.I)
+_REPLICATE_NUMBER = re.compile(r"(?<=[A-Z\d]{4})[_. ](rep ?)?[1-4]$", re.I)
+_SPREAD = re.compile(r"([ _.]c[tq])?[ _.](sd|sem?|std ?dev)$", re.I)
+_DELTA_CQ = re.compile(r"(?<![a-z])(d|delta[ _]?|[Δ∆] ?)+c[tq](?![a-z\d])", re.I)
 # pandas writes a column of whole numbers so, once it has had a gap.
 _WHOLE_NUMBER = re.compile(r"\d+(\.0)?")
 
@@ -120,6 +124,7 @@ def samples_are_in_rows(geometry: Geometry, ids: Ids, request: Request) -> bool:
 
 def _feature_named(heading: str) -> str:
     """ "WIF1 Ct", "dCq_WIF1" and "WIF1_2" all head a column of WIF1."""
+    heading = _SPREAD.sub("", heading)
     stem, measure = split_measure(heading)
     is_cq = stem and measure in (Measure.CQ, Measure.DELTA_CQ)
     return _REPLICATE_NUMBER.sub("", stem if is_cq else heading)
@@ -155,7 +160,7 @@ def feature_columns(geometry: Geometry, names: int | None, request: Request) -> 
     """Where each row is a sample. "A+G" is a computed column."""
     left_out = {names, *geometry.text_columns}
     ignored = set(request.options.ignored_columns)
-    return [
+    columns = [
         column
         for column, heading in enumerate(geometry.headings)
         if heading and column not in left_out and heading not in ignored and "+" not in heading
@@ -163,6 +168,12 @@ def feature_columns(geometry: Geometry, names: int | None, request: Request) -> 
         or not SAMPLE_ANNOTATION.fullmatch(plain(heading))
         or request.recognise([heading]).share == 1
     ]
+    if len(columns) > WIDEST_PLATE:
+        return columns
+    # People work out spreads and delta Cq beside the Cq. Those are no further replicates.
+    for worked_out in (_SPREAD, _DELTA_CQ):
+        columns = [c for c in columns if not worked_out.search(geometry.headings[c])] or columns
+    return columns
 
 
 def find_samples(geometry: Geometry, ids: Ids, dialect: Dialect, request: Request) -> Samples:

@@ -140,6 +140,10 @@ def require_true_delta_cq(request: Request, geometry: Geometry) -> None:
         )
 
 
+def names_worked_out_values(title: str) -> bool:
+    return bool(_DELTA_WORD.search(title) or _DERIVED_WORD.search(title))
+
+
 def _labels(request: Request, geometry: Geometry) -> str:
     return " ".join([request.sheet.name or "", *geometry.above[-10:], *geometry.headings[:100]])
 

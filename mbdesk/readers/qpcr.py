@@ -26,7 +26,12 @@ _NAMES = {
     rf"(interrun|pos)?calibrator|pos(itive)?{_CONTROL}?|{_CONTROL}",
 }
 _ROLES = {role: re.compile(rf"({names})\d*") for role, names in _NAMES.items()}
-_ROLE_WORD = re.compile(r"(?<![a-z])(ntc|nrt|^std)(?![a-z])|(?:^|[ _(])(?:-rt\b|rt-$)", re.I)
+# Within a longer name, only words that no patient's name holds: not "water" or "blank".
+_ROLE_WORD = re.compile(
+    rf"(?<![a-z])(ntc|nrt|^std|h2o|non?[ _-]?template|(?:neg|pos)(?:[ai]tive)?[ _.-]*{_CONTROL})"
+    r"(?![a-z])|(?:^|[ _(])(?:-rt\b|rt-$)",
+    re.I,
+)
 _NO_CROSSING = (0, -1, 999)
 
 

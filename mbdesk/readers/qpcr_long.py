@@ -10,7 +10,7 @@ from mbdesk.domain.table import IdKind, ImportOptions, Layout, Table, Unit, Well
 from mbdesk.domain.terms import Assay
 from mbdesk.readers import limits
 from mbdesk.readers.files import damaged
-from mbdesk.readers.headings import SAMPLE, plain
+from mbdesk.readers.headings import SAMPLE, SUMMARY, plain
 from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE, is_number
 from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells, unit_of, well_position
 from mbdesk.readers.request import Request, require_assay
@@ -216,6 +216,8 @@ def _wells(
         field = {name: cell_at(cells, header.column(name)) for name in _FIELDS}
         texts = [cell_at(cells, column) for column in header.columns["cq"]]
         if not any(texts) and not _WELL.fullmatch(field["position"]):
+            continue
+        if not field["target"] and SUMMARY.fullmatch(plain(next(filter(None, cells)))):
             continue
         place = request.sheet.place(row)
         if request.sheet.separator == "," and any(map(is_number, cells[len(header.headings) :])):

@@ -10,7 +10,7 @@ from mbdesk.readers import limits
 from mbdesk.readers.geometry import is_value
 from mbdesk.readers.headings import SUMMARY, plain
 from mbdesk.readers.numbers import DECIMAL_COMMA_NOTE
-from mbdesk.readers.plan import Plan, require_true_delta_cq
+from mbdesk.readers.plan import Plan, names_worked_out_values, require_true_delta_cq
 from mbdesk.readers.qpcr import corrected, cq_in, role_of, table_of_wells, unit_of
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import cell_at
@@ -22,10 +22,12 @@ _REPLICATE = re.compile(r"[ _.(-]+rep(licate)?[ _.]?\d\)?$", re.I)
 def read_wide(request: Request, plan: Plan) -> Table:
     sheet, columns = request.sheet, plan.samples.columns
     wells: list[Well] = []
-    label, rows, has_commas = "", 0, False
+    named, rows, has_commas = "", 0, False
     for row, cells in sheet.rows(plan.geometry.first_row, request.progress):
         texts = [cell_at(cells, column) for column in columns]
         own = cell_at(cells, plan.ids.column)
+        if rows and not any(map(is_value, texts)) and names_worked_out_values(" ".join(cells)):
+            break
         if not any(map(is_value, texts)) or SUMMARY.fullmatch(plain(own)):
             continue
         if len(cells) <= columns[-1] or any(map(is_value, cells[len(plan.geometry.headings) :])):
@@ -35,7 +37,8 @@ def read_wide(request: Request, plan: Plan) -> Table:
             )
         rows += 1
         # Merged cells name only the first of their replicates.
-        label = own or (label if plan.ids.column is not None else "") or f"row {rows}"
+        named = own or named
+        label = named or f"row {rows}"
         has_commas |= any("," in text for text in texts)
         for heading, text in zip(plan.samples.names, texts, strict=True):
             names = (label, heading) if plan.layout.samples_in_rows else (heading, label)

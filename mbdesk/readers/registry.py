@@ -23,7 +23,7 @@ from mbdesk.readers import annotation, geo, long_table, nanostring, qpcr_long
 from mbdesk.readers.document import Document, open_document
 from mbdesk.readers.files import checksum
 from mbdesk.readers.headings import SAMPLE, plain
-from mbdesk.readers.matrix import read_matrix
+from mbdesk.readers.matrix import LARGEST_PANEL, read_matrix
 from mbdesk.readers.rdml import read_rdml
 from mbdesk.readers.request import Request
 from mbdesk.readers.sheet import NoTable, Sheet
@@ -116,6 +116,7 @@ def read_document(
         return read_rdml(path.name, document.rdml, options, progress)
     sheets = document.sheets_to_try(options.sheet)
     failures: list[InputError] = []
+    small: Table | None = None
     for sheet in sheets:
         folder = path.absolute().parent.name
         request = Request(sheet, folder, options, recognise, wanted, progress, as_written)
@@ -124,10 +125,19 @@ def read_document(
         except (NoTable, SampleSheetGiven, PlatformGiven) as error:
             failures.append(error)
             continue
+        except InputError:
+            if small:
+                continue
+            raise
         if len(sheets) > 1 and (sheet.name or "").lower() != "results":
             remark = f"{path.name} has several sheets, and only “{sheet.name}” was read."
             table = replace(table, remarks=(*table.remarks, remark))
-        return table
+        # A sheet of ages and RINs ahead of the data reads as the expression of a few genes.
+        if table.assay is not Assay.EXPRESSION or len(table.features) > LARGEST_PANEL:
+            return table
+        small = small or table
+    if small:
+        return small
     raise failures[0] if failures else InputError(f"{path.name} has no visible sheet. Unhide one.")
 
 

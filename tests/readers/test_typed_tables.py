@@ -1,5 +1,8 @@
 """Tables as people lay them out, each of which was once misread."""
 
+import io
+
+import openpyxl
 import pytest
 
 from mbdesk.domain.errors import InputError
@@ -15,10 +18,15 @@ PLATES = {
     "raw": "Specimen,Target gene,Raw Ct\n" + ROWS.format(""),
     "the reference's Cq beside": "Sample,Gene,Ct,Reference,Ct\n" + ROWS.format(",GAPDH,19"),
     "a summary below": "Sample,Gene,Ct\n" + ROWS.format("") + "\nSample,Gene,dCt\nP,WIF1,7\n",
+    "a mean below": "Sample,Gene,Ct\n" + ROWS.format("") + "Mean,,23\n",
     "an excluded well": "Sample,Gene,Cq,Excluded\nP,WIF1,35,Checked\n" + ROWS.format(",Unchecked"),
     "Ct after the gene": "sample,WIF1 Ct,GAPDH Ct\nP,25,18\nQ,30,20\n",
     "Cq before the gene": ",Cq_WIF1,Cq_GAPDH\nP,25,18\nQ,30,20\n",
     "numbered replicates": ",WIF1_1,WIF1_2,GAPDH_1,GAPDH_2\nP,24,26,18,18\nQ,30,30,19,21\n",
+    "delta Cq beside": "sample,WIF1,GAPDH,dCt_WIF1,WIF1 Ct SD\nP,25,18,7,0.1\nQ,30,20,10,0.2\n",
+    "delta Cq below": "gene,P,Q\n"
+    + "WIF1,25,30\nGAPDH,18,20\n" * 3
+    + "\nDelta Ct\ngene,P,Q\nWIF1,7,10\n",
     "h for human": "gene,P,Q\nhWIF1,25,30\nhGAPDH,18,20\n",
 }
 
@@ -49,6 +57,10 @@ def test_replicates_of_one_sample_are_not_stacked_samples(values):
     assert values(content, "P.csv") == {"P": CQ["P"]}
 
 
+def test_rows_without_names_are_not_replicates_of_each_other(read):
+    assert read("Sample,WIF1,GAPDH\n,25,18\n,30,20\n").samples == ("row 1", "row 2")
+
+
 def test_a_value_is_delta_cq_only_on_request(profiles):
     content = "sample,gene,value\nP,WIF1,7.5\nP,EMX2,2.5\n"
     assert profiles(content)[0].assay is Assay.EXPRESSION
@@ -66,7 +78,9 @@ def test_a_reference_of_zero_marks_delta_cq(read, content):
 
 def test_controls_as_roche_and_people_name_them():
     assert role_of("w", "Target Negative") is WellRole.NO_TEMPLATE
-    assert role_of("P", "Ref Unknown") is WellRole.SAMPLE
+    for name in ("Beta actin-no template control", "WIF1 H2O", "EMX2 neg. ctrl"):
+        assert role_of(name, "Unknown") is WellRole.NO_TEMPLATE
+    assert {role_of("P", "Ref Unknown"), role_of("J Blank")} == {WellRole.SAMPLE}
     controls = (role_of("c", "Ref PosCalibrator"), role_of("-RT"), role_of("P RT-"))
     assert set(controls) == {WellRole.CONTROL}
 
@@ -87,3 +101,19 @@ def test_genomestudio_may_append_further_tables(read):
 def test_a_format_of_one_sample_never_drops_a_second(read):
     with pytest.raises(InputError, match="no sample's name"):
         read("Composite Element REF,Beta_value,Beta_value\ncg00000029,0.1,0.2\n")
+
+
+def test_a_sheet_of_patients_details_gives_way_to_the_data(read):
+    book, output = openpyxl.Workbook(), io.BytesIO()
+    for row in (["sample", "age", "RIN"], ["P", 3, 7.5], ["Q", 9, 8.5]):
+        book.active.append(row)
+    data = book.create_sheet("Data")
+    for row in (["gene", "P"], *([f"ZNF{number}", 7.5] for number in range(100, 200))):
+        data.append(row)
+    book.save(output)
+    assert read(output.getvalue()).layout.sheet == "Data"
+
+
+def test_sesame_control_probes_at_the_top_do_not_hide_the_assay(read):
+    controls = "".join(f"ctl_{number},0.5\n" for number in range(400))
+    assert read(f",P\n{controls}cg00000029,0.1\n").assay is Assay.METHYLATION
