@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import sys
+import threading
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
@@ -49,4 +50,6 @@ class Housekeeper(QObject):
             gc.freeze()
         young, middle, old = map(int.__gt__, gc.get_count(), gc.get_threshold())
         if young:
-            gc.collect(2 if old else 1 if middle else 0)
+            # Between jobs little is alive, so it is cheap to free closed dialogs and their data.
+            at_rest = threading.active_count() == 1
+            gc.collect(2 if old or at_rest else 1 if middle else 0)

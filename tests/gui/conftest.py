@@ -75,7 +75,7 @@ def start(qtbot, settle):
         settle()
         return window
 
-    opened = []
+    opened = []  # pytest-qt holds only weak references.
     return open_window
 
 

@@ -127,7 +127,7 @@ class Batch(QObject):
         self.cancel()
         for entry in self.entries:
             entry.preview = entry.reading = None
-        self.entries, self.shown = [], None
+        self.entries, self.shown, self._models = [], None, Models()
 
     def _take_preview(self, entry: Entry, seen: Preview) -> None:
         entry.preview = seen

@@ -13,9 +13,6 @@ from mbdesk.figures.panels import evidence_panels, probability_panel, quality_pa
 from mbdesk.gui.worklist.wording import state_words
 
 SYNTHETIC = "Synthetic example, made by mbdesk to show how it works. This is not a patient."
-CONFLICT_STEPS = (
-    "Rule out a sample mix-up, review the tumour content of each sample, and repeat an assay."
-)
 CHANGED = "This case has changed since its report was signed. Amend the report to issue the change."
 NO_CALL_EVIDENCE = Panel(
     "",
@@ -144,7 +141,7 @@ def _advice(case: Case) -> str:
     if findings.override_group or findings.is_medulloblastoma is False:
         advice.insert(0, "The pathologist’s findings change the diagnosis: see Diagnosis below.")
     if case.integrated.conflict:
-        advice += ["What to do next:", CONFLICT_STEPS]
+        advice += ["What to do next:", diagnosis.CONFLICT_STEPS]
     elif case.integrated.group is None:
         steps = dict.fromkeys(step for each in case.results for step in wording.next_steps(each))
         advice += ["What to do next:", *steps] if steps else []
