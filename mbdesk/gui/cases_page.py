@@ -1,10 +1,10 @@
 """The worklist beside the selected case or, while there are no cases, the welcome."""
 
-from PySide6.QtCore import QByteArray, QPoint
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from mbdesk.gui.commands import Commands
-from mbdesk.gui.layout_memory import layout_memory
+from mbdesk.gui.layout_memory import layout_memory, saved_state
 from mbdesk.gui.result.case_view import CaseView
 from mbdesk.gui.welcome import Welcome
 from mbdesk.gui.worklist.view import Worklist
@@ -23,7 +23,7 @@ class CasesPage(QStackedWidget):
         self._splitter.addWidget(self.worklist)
         self._splitter.addWidget(self.case_view)
         self._splitter.setStretchFactor(1, 1)
-        if not self._splitter.restoreState(QByteArray(layout_memory().value("splitter", b""))):
+        if not self._splitter.restoreState(saved_state("splitter")):
             self._splitter.setSizes(FIRST_WIDTHS)
         self.addWidget(self._splitter)
         self.addWidget(self.welcome)

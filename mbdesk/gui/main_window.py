@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -15,7 +15,7 @@ from mbdesk.gui.cases_page import CasesPage
 from mbdesk.gui.commands import Commands
 from mbdesk.gui.importing.intake import Intake
 from mbdesk.gui.jobs import Job, JobBar
-from mbdesk.gui.layout_memory import layout_memory
+from mbdesk.gui.layout_memory import layout_memory, saved_state
 from mbdesk.gui.pages import Pages
 from mbdesk.gui.shell import Menu, Needs
 from mbdesk.gui.widgets.files import dropped_paths
@@ -32,7 +32,9 @@ FIRST_SIZE = (1340, 860)
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="mbdesk", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("mbdesk")
+        self.setAcceptDrops(True)
         self.commands = Commands(self)
         self.activity = Activity()
         self.cases = CasesPage(self.commands)
@@ -44,7 +46,7 @@ class MainWindow(QMainWindow):
         self.cases.worklist.selection_changed.connect(self._follow_selection)
         self.pages.currentChanged.connect(self._follow_selection)
         self.activity.cancelled.connect(self.refresh)
-        if not self.restoreGeometry(QByteArray(layout_memory().value("geometry", b""))):
+        if not self.restoreGeometry(saved_state("geometry")):
             room = self.screen().availableSize()
             self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height() - 40))
         self.refresh()

@@ -1,18 +1,25 @@
 """The window's pages. All but the first load when they are first opened."""
 
 from functools import partial
+from importlib import import_module
 from pkgutil import resolve_name
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mbdesk.gui.responsiveness import load_plotting
+from mbdesk.domain.progress import Progress
 from mbdesk.gui.shell import Shell
 
 LATER_PAGES = {
     "Models": "mbdesk.gui.models.page:ModelsPage",
     "Study": "mbdesk.gui.study.page:StudyPage",
 }
+
+
+def _load(name: str, progress: Progress) -> type:
+    # Here, or the page's first plot would hold the window while pyqtgraph loads.
+    import_module("mbdesk.gui.charts.view")
+    return resolve_name(LATER_PAGES[name])
 
 
 class Pages(QStackedWidget):
@@ -38,11 +45,7 @@ class Pages(QStackedWidget):
         if name in self.loaded:
             self.setCurrentWidget(self.loaded[name])
             return
-        self._shell.run(
-            f"Opening {name}",
-            lambda progress: (load_plotting(progress), resolve_name(LATER_PAGES[name]))[1],
-            partial(self._add_page, name),
-        )
+        self._shell.run(f"Opening {name}", partial(_load, name), partial(self._add_page, name))
 
     def _add_page(self, name: str, make: type) -> None:
         if name not in self.loaded:

@@ -17,11 +17,6 @@ COLLECT_MS = 250
 M_ARENA_MAX = -8
 
 
-def load_plotting(progress: Progress) -> None:
-    """Work for a job: the first plot would otherwise hold the window while pyqtgraph loads."""
-    import_module("mbdesk.gui.charts.view")
-
-
 def load_ahead(progress: Progress) -> None:
     """Work for a job: while the user looks for a file, loads what its import will need."""
     for module in progress.each(("result.sheet", "importing.wizard"), "Starting"):

@@ -4,7 +4,7 @@ from functools import cache
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from mbdesk.figures.chart import Shape
 
@@ -18,9 +18,9 @@ _CORNERS = {
         for step, reach in enumerate((0.62, 0.27) * 5)
     ],
     Shape.CROSS: [
-        QTransform().rotate(45 - 90 * arm).map(QPointF(*corner)).toTuple()
-        for arm in range(4)
-        for corner in _ARM
+        (x * cos(turn) - y * sin(turn), x * sin(turn) + y * cos(turn))
+        for turn in (pi / 4 - arm * pi / 2 for arm in range(4))
+        for x, y in _ARM
     ],
 }
 

@@ -37,7 +37,8 @@ class Corrections(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._values: dict[str, list[Any]] = {}
-        self.header_row = QSpinBox(keyboardTracking=False)
+        self.header_row = QSpinBox()
+        self.header_row.setKeyboardTracking(False)
         self.header_row.setMaximum(99_999)
         self.header_row.valueChanged.connect(
             lambda number: self._change(header_row=number - 1 if number else None)

@@ -19,7 +19,8 @@ _ROW_AND_COLUMN = re.compile(r"([A-Z])(\d{1,2})")
 
 class Question(QDialog):
     def __init__(self, parent: QWidget, title: str, text: str, body: QWidget) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.apply_button = button("Apply", self.accept, primary=True)
         buttons = row(STRETCH, button("Cancel", self.reject), self.apply_button)
         self.setLayout(column(Label(text), body, buttons, margin=MARGIN))

@@ -26,7 +26,9 @@ class TablePage(QWidget):
         super().__init__()
         self._batch, self._chosen_kind = batch, kind
         self._drawn: tuple[Preview | None, int] = (None, -1)
-        self.files = QListWidget(uniformItemSizes=True, textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.files = QListWidget()
+        self.files.setUniformItemSizes(True)
+        self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.files.setAccessibleName("Files")
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.remove_button = button("Leave this file out", self._remove)

@@ -30,7 +30,9 @@ SIZE = (1120, 640)
 
 class ImportWizard(QDialog):
     def __init__(self, shell: Shell, files: Sequence[Path], kind: Kind | None = None) -> None:
-        super().__init__(shell.widget, windowTitle="Import", acceptDrops=True)
+        super().__init__(shell.widget)
+        self.setWindowTitle("Import")
+        self.setAcceptDrops(True)
         self._shell, self._kind = shell, kind
         self._import_when_read = self._patients_seen = False
         self.batch = Batch(self)

@@ -1,8 +1,10 @@
 """Paints a cell of the worklist: two lines, and the group's mark."""
 
+from typing import Any
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QWidget
 
 from mbdesk.figures.palette import style_of
 from mbdesk.gui.charts.marks import draw_mark
@@ -20,7 +22,7 @@ class Cells(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         theme, cell, column = colours(), option.rect, index.column()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(cell, QColor(theme.selected))

@@ -56,9 +56,8 @@ class Worklist(QWidget):
 
     def selected_ids(self) -> list[str]:
         # By range: asking Qt for each selected row takes seconds in a long list.
-        spans = sorted(
-            (span.top(), span.bottom()) for span in self.table.selectionModel().selection()
-        )
+        ranges = self.table.selectionModel().selection().toList()
+        spans = sorted((span.top(), span.bottom()) for span in ranges)
         ids = self.model.ids
         return list(dict.fromkeys(each for top, end in spans for each in ids[top : end + 1]))
 
