@@ -51,3 +51,11 @@ def test_a_mistyped_command_gets_the_usage_and_no_window():
         [sys.executable, "-m", "mbdesk", "clasify"], capture_output=True, text=True
     )
     assert done.returncode == 2 and "usage: mbdesk" in done.stderr
+
+
+def test_names_print_whatever_the_code_page(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    path = tmp_path / "genes.csv"
+    path.write_text("gene,王Ω\nWIF1,1\nACTB,9\nGAPDH,8\n", encoding="utf-8")
+    done = subprocess.run([sys.executable, "-m", "mbdesk", "classify", path], capture_output=True)
+    assert done.returncode == 0 and "王Ω" in done.stdout.decode()
