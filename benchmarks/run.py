@@ -11,6 +11,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from mbdesk.__main__ import use_one_thread_for_algebra
+
 AREAS = sorted(
     path.stem
     for path in Path(__file__).parent.glob("*.py")
@@ -42,6 +44,8 @@ def main() -> int:
     parser.add_argument("--full", action="store_true", help="also those that take minutes")
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
+    use_one_thread_for_algebra()
     if options.full:
         os.environ["MBDESK_BENCHMARK_FULL"] = "1"
     if len(options.areas) == 1:

@@ -1,11 +1,21 @@
 """Picks the shell: a command runs in the terminal, and anything else opens the window."""
 
+import os
 import sys
 from io import TextIOWrapper
 from pathlib import Path
 
 
+def use_one_thread_for_algebra() -> None:
+    """Before numpy loads. Our matrices are small, and on a busy PC the threads' waiting for one
+    another made a methylation call thirty times slower.
+    """
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+
+
 def main() -> int:
+    use_one_thread_for_algebra()
     from mbdesk.cli.main import is_command, run
 
     arguments = sys.argv[1:]

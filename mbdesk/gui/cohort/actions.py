@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def add_actions(shell: Shell) -> None:
     shell.add_action(
-        "Case", "View as a co&hort", lambda: _of_cases(shell), needs="cases", name="cohort_of_cases"
+        "Case", "&View as a cohort", lambda: _of_cases(shell), needs="cases", name="cohort_of_cases"
     )
     shell.add_action(
         "Tools", "View files as a co&hort…", lambda: _of_files(shell), name="cohort_of_files"
