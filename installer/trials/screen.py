@@ -47,7 +47,10 @@ def photograph_window(system: System, python: Path, picture: Path) -> float:
     def drawn() -> bool:
         return int(run(python, "-c", GRAB, picture)) > COLOURS_OF_A_DRAWN_WINDOW
 
-    wait_for("opening the window", lambda: not subprocess.call(search, stdout=subprocess.DEVNULL))
+    # xdotool also fails when another window vanishes as it looks, and is then asked again.
+    wait_for(
+        "opening the window", lambda: not subprocess.run(search, capture_output=True).returncode
+    )
     seconds = time.perf_counter() - start
     time.sleep(3)  # The cases load after the window shows.
     wait_for("drawing the window", drawn)
