@@ -1,5 +1,6 @@
 """Picks the shell: a command runs in the terminal, and anything else opens the window."""
 
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -24,7 +25,10 @@ def main() -> int:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        return run(arguments)
+        status = run(arguments)
+        # Python would search every object for cycles on its way out: a tenth of a short run.
+        gc.freeze()
+        return status
     from mbdesk.gui.application import open_window
 
     return open_window([Path(argument) for argument in arguments])

@@ -22,8 +22,11 @@ _GENES = {
 
 def date_of(identifier: str) -> tuple[int, int] | None:
     """Month and day, if the id is written as a date."""
+    text = identifier.strip().upper()
+    if not (text[:1].isdigit() or text[:3] in _MONTHS):
+        return None
     for spelling in _SPELLINGS:
-        if found := spelling.fullmatch(identifier.strip().upper()):
+        if found := spelling.fullmatch(text):
             return _MONTHS.get(found["month"]) or int(found["month"]), int(found["day"])
     return None
 
