@@ -80,5 +80,5 @@ class PairSets:
 
     @cached_property
     def _spans(self) -> list[slice]:
-        starts = np.searchsorted(self.member, np.arange(self.sets + 1)).tolist()
+        starts = np.searchsorted(self.member, np.arange(int(self.sets) + 1)).tolist()
         return [slice(start, end) for start, end in pairwise(starts)]
