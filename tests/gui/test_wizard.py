@@ -93,6 +93,37 @@ def test_import_pressed_early_waits_and_stops_at_a_fault(window, qtbot, settle, 
     assert len(stored()) == 2
 
 
+def test_import_pressed_early_stops_at_a_remark(window, qtbot, settle, click, batch, tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    for name in ("First", "Second"):
+        sheet = book.create_sheet(name)
+        for line in (("Gene", name), *example("WNT").items()):
+            sheet.append(line)
+    book.save(tmp_path / "book.xlsx")
+    wizard = ImportWizard(window, [batch, tmp_path / "book.xlsx"])
+    qtbot.addWidget(wizard)
+    wizard.show()
+    wizard.import_button.click()
+    settle()
+    assert stored() == []
+    assert wizard.table_page.remarks.isVisible()
+    assert "only “First” was read" in wizard.table_page.remarks.text()
+    assert "Nothing is imported yet" in wizard.left_out.text()
+    click(wizard.import_button)
+    assert len(stored()) == 3
+
+
+def test_import_pressed_early_goes_through_with_a_clean_file(window, qtbot, settle, batch):
+    wizard = ImportWizard(window, [batch])
+    qtbot.addWidget(wizard)
+    wizard.show()
+    wizard.import_button.click()
+    settle()
+    assert groups() == [("T1", "WNT"), ("T2", "SHH")]
+
+
 def test_the_same_file_twice_is_noticed(drop, click, batch, messages):
     messages.agree = False
     for _ in range(2):

@@ -96,6 +96,15 @@ def covers_too_little(entry: Entry) -> bool:
     )
 
 
+def needs_a_look(entry: Entry) -> bool:
+    return bool(entry.problem or has_remarks(entry) or covers_too_little(entry))
+
+
+def has_remarks(entry: Entry) -> bool:
+    """Remarks on the file are told here alone, whereas a sample's notes stay with its case."""
+    return bool(entry.reading and entry.reading.remarks)
+
+
 def remarks(entry: Entry) -> str:
     if entry.reading is None:
         return ""

@@ -101,6 +101,7 @@ class TablePage(QWidget):
         self.recognition.show_text(summary.recognition(entry) if entry else accepts)
         self.coverage.show_text(summary.coverage(entry, kind) if entry else "")
         remarks = summary.remarks(entry) if entry else ""
+        self.remarks.set_role("note" if entry and summary.has_remarks(entry) else "muted")
         self.remarks.show_text(remarks[:LONGEST_REMARKS] + "…" * (len(remarks) > LONGEST_REMARKS))
         self.remarks.setToolTip(tooltip(remarks))
         # While a correction is previewed the form stays, and with it the keyboard's focus.

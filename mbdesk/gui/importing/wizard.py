@@ -13,6 +13,7 @@ from mbdesk.gui.importing.batch import Batch
 from mbdesk.gui.importing.keeping import Sample, announce, keep
 from mbdesk.gui.importing.kinds import Kind
 from mbdesk.gui.importing.patients_page import PatientsPage
+from mbdesk.gui.importing.summary import needs_a_look
 from mbdesk.gui.importing.table_page import TablePage
 from mbdesk.gui.importing.template import save_template
 from mbdesk.gui.jobs import Job, JobBar
@@ -25,6 +26,7 @@ from mbdesk.workflows.corrections import save_corrections
 from mbdesk.workflows.importing import list_inputs
 
 STEPS = ("Check the table", "Link the samples to patients")
+HELD_BACK = "Nothing is imported yet. Read what was found, then choose Import again."
 SIZE = (1120, 640)
 
 
@@ -34,7 +36,7 @@ class ImportWizard(QDialog):
         self.setWindowTitle("Import")
         self.setAcceptDrops(True)
         self._shell, self._kind = shell, kind
-        self._import_when_read = self._patients_seen = False
+        self._import_when_read = self._held_back = self._patients_seen = False
         self.batch = Batch(self)
         self._storing, self._listing, self._saving = Job(self), Job(self), Job(self)
         self.table_page = TablePage(self.batch, kind)
@@ -128,9 +130,11 @@ class ImportWizard(QDialog):
         self._refresh()
         if self._import_when_read and self.batch.is_read:
             self._import_when_read = False
-            # Import was pressed before a fault was known, so the user must see it first.
-            if faulty := [entry for entry in self.batch.entries if entry.problem]:
-                self.batch.show(faulty[0])
+            # Import was pressed before these were known, so the user must see them first.
+            if unseen := [entry for entry in self.batch.entries if needs_a_look(entry)]:
+                self._held_back = True
+                self.batch.show(next((entry for entry in unseen if entry.problem), unseen[0]))
+                self._go_to(0)
             else:
                 self._import()
 
@@ -152,14 +156,14 @@ class ImportWizard(QDialog):
         is_counted = batch.is_read and count and (step or not self._patients_seen)
         self.import_button.setText(f"Import {counted(count, 'sample')}" if is_counted else "Import")
         faulty = sum(entry.problem is not None for entry in batch.entries)
-        self.left_out.show_text(
+        left_out = (
             f"{faulty} of {len(batch.entries)} files cannot be used yet, and will be left out."
-            if faulty and count
-            else ""
         )
+        warnings = {HELD_BACK: self._held_back and not step, left_out: faulty}
+        self.left_out.show_text(" ".join(text for text, due in warnings.items() if due and count))
 
     def _import(self) -> None:
-        entries = self.batch.entries
+        entries, self._held_back = self.batch.entries, False
         if not self.batch.is_read:
             self._import_when_read = True
             self._refresh()
