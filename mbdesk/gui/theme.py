@@ -87,6 +87,12 @@ QPushButton:disabled { background: $page; border-color: $line; color: $faint; }
 QLineEdit { background: $card; border: 1px solid $edge; border-radius: 5px; padding: 3px 5px; }
 QLineEdit:focus { border-color: $accent; }
 QLineEdit:disabled { background: $page; border-color: $line; }
+QPlainTextEdit { background: $card; border: 1px solid $edge; border-radius: 5px; }
+QPlainTextEdit:focus { border-color: $accent; }
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
+    background: $card; border: 1px solid $muted; width: 12px; height: 12px; }
+QCheckBox::indicator:unchecked:focus { border-color: $accent; background: $selected; }
+QCheckBox::indicator:unchecked:disabled { background: $page; border-color: $edge; }
 QAbstractItemView QLineEdit { border-radius: 0; padding: 0; }
 QToolBar { background: $card; border: none; border-bottom: 1px solid $line; padding: 5px 8px;
     spacing: 4px; }

@@ -68,12 +68,14 @@ class PlateView(QDialog):
         grid.setTabKeyNavigation(False)
         grid.setTextElideMode(Qt.TextElideMode.ElideNone)
         on_plate = self.model.arrangement.as_on_plate
-        grid.horizontalHeader().setMinimumSectionSize(38 if on_plate else 72)
-        grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        grid.horizontalHeader().setMinimumSectionSize(38 if on_plate else 64)
         if on_plate:
+            grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             grid.verticalHeader().setMinimumSectionSize(26)
             grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         else:
+            grid.horizontalHeader().setResizeContentsPrecision(1)
+            grid.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
             grid.verticalHeader().setMaximumWidth(200)
         grid.doubleClicked.connect(lambda: self._toggle())
         grid.selectionModel().currentChanged.connect(lambda: self._follow_well())
