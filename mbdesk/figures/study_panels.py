@@ -112,7 +112,7 @@ def _genes(study: Study, most: int) -> Iterator[Panel]:
     )
     yield Panel(
         "The clearest differences",
-        f"A change is {second} less {first}.{_cut(len(study.genes), most)}",
+        f"A positive change is higher in {second} than {first}.{_cut(len(study.genes), most)}",
         table=tables.gene_table(study.genes[:most]),
     )
     hits = study.overrepresented

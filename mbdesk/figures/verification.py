@@ -12,6 +12,7 @@ from mbdesk.figures.chart import Panel
 from mbdesk.figures.palette import style_of
 from mbdesk.figures.wording import ASSAY_NAMES, evidence_words, percent
 
+PARTIAL_MEANS = "A partial call is “Group 3 or Group 4”, or “consistent with SHH”."
 NOT_COMPUTED = "None"
 
 
@@ -69,7 +70,7 @@ def _counts(verification: Verification) -> Panel:
         (f"Right: {each.title}", share(each.correct, each.n)) for each in verification.subtypes
     ]
     table = TextTable(("Measure", "Count, share (95% interval)"), tuple(rows))
-    return Panel("Calls", table=table, wide=True)
+    return Panel("Calls", PARTIAL_MEANS, table=table, wide=True)
 
 
 def _outcome(verification: Verification) -> Panel:

@@ -29,6 +29,10 @@ from mbdesk.gui.widgets.files import FileField, choose_files, choose_folder
 from mbdesk.gui.widgets.text import Label, counted
 
 MOST_VALUES = 50
+RESAMPLING_HINT = (
+    "The cohort is cut into folds, and each is tested with rules made from the others. An "
+    "undersampling draws equally many samples from each class. Shuffles show what chance gives."
+)
 PLATFORM_HINT = "Only for an array whose probes mbdesk does not know"
 
 
@@ -90,7 +94,8 @@ class ClassForm(QWidget):
         classes.body.addLayout(row(*lists))
         others = _card(
             "Other columns (optional)",
-            "A patient's samples are kept together. An event is 1, and none is 0.",
+            "A patient’s samples are kept together. Survival curves need the length of follow-up "
+            "and an event column: 1 for a death or relapse, and otherwise 0.",
             {"Patient": self.patient, "Follow-up": self.time, "Event": self.event_column},
         )
         self.setLayout(column(classes, others, STRETCH))
@@ -176,7 +181,7 @@ class SettingsForm(QWidget):
             boxes.addWidget(box, *divmod(position, 3))
         self.gmt_files: list[Path] = []
         self._gmt_names = Label(role="muted")
-        self.gmt_button = button("Add GMT files…", self._add_gmt_files)
+        self.gmt_button = button("Add your own (GMT files)…", self._add_gmt_files)
         self._forget_button = button("Remove them", lambda: self._set_gmt_files([]))
         own = row(self.gmt_button, self._forget_button, self._gmt_names)
         own.setStretchFactor(self._gmt_names, 1)
@@ -205,7 +210,11 @@ class SettingsForm(QWidget):
             column(
                 _card("Where to save it", hint, {"Folder": self.folder}),
                 Card(Label("Gene sets", "heading"), boxes, own),
-                Card(Label("Settings (these suit most cohorts)", "heading"), row(left, right)),
+                Card(
+                    Label("Settings (these suit most cohorts)", "heading"),
+                    row(left, right),
+                    Label(RESAMPLING_HINT, "muted"),
+                ),
                 STRETCH,
             )
         )
