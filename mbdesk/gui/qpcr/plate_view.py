@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QMenu, QPushButto
 from mbdesk.domain.table import WellRole
 from mbdesk.domain.text import TextTable
 from mbdesk.figures.qpcr import answer_words
-from mbdesk.figures.wording import explanation
+from mbdesk.figures.wording import explanation, headline
 from mbdesk.gui.charts.table import TableView
 from mbdesk.gui.jobs import Job
 from mbdesk.gui.qpcr.plate_map import FramedCurrent, PlateModel, describe
@@ -38,7 +38,7 @@ class PlateView(QDialog):
         self.model = PlateModel(self, wells)
         self.grid = self._make_grid()
         self.samples = TableView()
-        self.samples.setFixedWidth(250)
+        self.samples.setFixedWidth(280)
         self.well_words = ElidedLabel(role="heading")
         self.sample_words = ElidedLabel()
         self.exclude_button = button("Exclude well", self._toggle)
@@ -127,7 +127,7 @@ class PlateView(QDialog):
     def _show_outcome(self, outcome: Outcome) -> None:
         self.outcome = outcome
         rows = tuple((each.profile.sample, answer_words(each.result)) for each in outcome.samples)
-        self.samples.set_table(TextTable(("Sample", "Result"), rows))
+        self.samples.set_table(TextTable(("Sample", "If medulloblastoma"), rows))
         changed = len(outcome.changed)
         self.save_button.setEnabled(bool(changed))
         self.save_button.setText(f"Save {counted(changed, 'new result')}" if changed else "Save")
@@ -154,7 +154,7 @@ class PlateView(QDialog):
         for each in self.outcome.samples:
             if each.profile.sample == self._sample:
                 self.sample_words.setText(
-                    f"{self._sample}: {answer_words(each.result)}. {explanation(each.result)}"
+                    f"{self._sample}: {headline(each.result)}. {explanation(each.result)}"
                 )
 
     def _save(self) -> None:
