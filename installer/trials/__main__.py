@@ -1,5 +1,6 @@
 """Tries the installers that are in dist/. Run it through installer/try.sh."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,9 @@ def prepare(kinds: list[str]) -> None:
 def try_offline(options: Namespace) -> None:
     routes = Path("/proc/net/route").read_text().splitlines()[1:]
     require(not routes, "the network is not cut off")
+    # Wine hands these on, and they would redirect the data folder and the window.
+    for name in [name for name in os.environ if name.startswith(("MBDESK_HOME", "QT_"))]:
+        del os.environ[name]
     start_screen()
     for kind in options.only:
         (earlier,), (current,) = EARLIER.glob(f"*.{kind}"), DIST.glob(f"*{__version__}*.{kind}")
