@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 
 
 @pytest.fixture(scope="module")
@@ -153,3 +154,12 @@ def test_the_published_pairs_reproduce_the_authors_scores(cli, shared_data):
         assert sample["best"] == scores.pop("call")
         assert sample["models"]["published"]["scores"] == pytest.approx(scores, abs=1e-5)
         assert codes(sample) == ["uncalibrated"]
+
+
+def test_mixed_library_types_need_no_batch_correction(classify, cohort, tmp_path):
+    poly_a, depleted = cohort("pbta_polya_one_mb")[0], cohort("pbta_rambat20")[0].iloc[:, :1]
+    together = classify(poly_a.join(depleted, how="inner"), "--pdf", "--out", tmp_path)
+    assert [sample["group"] for sample in together.values()] == ["SHH", "WNT"]
+    pages = PdfReader(next(tmp_path.glob("*.pdf"))).pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    assert "ribosome-depleted RNA-seq" in text and "poly-A" in text
