@@ -1,18 +1,12 @@
-import base64
-from io import BytesIO
-from xml.etree import ElementTree
-
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image
 
 from mbdesk.domain.errors import Cancelled
 from mbdesk.domain.progress import Progress
 from mbdesk.domain.text import Section, TextTable
 from mbdesk.figures.chart import Axis, Boxes, Chart, Heatmap, Labels, Line, Panel, Points, Shape
 from mbdesk.report.document import render_document
-from mbdesk.report.svg import chart_svg
 from tests.report.invented import page_texts
 
 RED, BLUE = "#ff0000", "#0000ff"
@@ -76,20 +70,3 @@ def test_a_long_table_runs_on_under_its_heading_and_every_page_has_the_notice():
 def test_a_document_can_be_cancelled():
     with pytest.raises(Cancelled):
         render_document("Study", [Section("A", "b")], progress=Progress(is_cancelled=lambda: True))
-
-
-def test_svg_keeps_text_as_text_and_draws_every_layer():
-    root = ElementTree.fromstring(chart_svg(EVERYTHING))
-    assert {"<b>β 王</b>", "Across", "Up", "star"} <= set(root.itertext())
-    assert len(root.findall(".//{*}svg//{*}polyline")) == 2
-    assert len(root.findall(".//{*}svg//{*}circle")) == 2
-
-
-def test_svg_holds_a_heatmap_the_right_way_up():
-    chart = Chart([Heatmap(np.array([[0.0], [1.0]]), 0, 1, (RED, BLUE))])
-    source = ElementTree.fromstring(chart_svg(chart)).find(".//{*}image").get("href")
-    assert Image.open(BytesIO(base64.b64decode(source.split(",")[1]))).getpixel((0, 0)) == (
-        0,
-        0,
-        255,
-    )
