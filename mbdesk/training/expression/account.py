@@ -36,8 +36,9 @@ def overall(judged: Sequence[Judged]) -> Section:
     }
     return Section(
         "Whole-transcriptome cohorts",
-        "The genes, pairs, calibration, thresholds and tumour check were all refitted without the "
-        "tested study; cohorts that share tumours left together. The labels of "
+        "The genes, pairs, calibration, call threshold and tumour check were refitted without the "
+        "tested study; cohorts that share tumours left together. The quality limits and the tumour "
+        "score's floor of 0.5 are constants, chosen with these cohorts in view. The labels of "
         f"{', '.join(DOUBTFUL_LABELS)} are doubtful: they are never trained on, and count only in "
         f"the rows that say so. No other labelled sample is left out. {partial} of the answers are "
         f"G3/G4. {VARIANTS_TRIED} variants of the method and its calibration were tried on these "
